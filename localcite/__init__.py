@@ -1,0 +1,1 @@
+"""Check the citations in AI answers, on your own machines."""

@@ -1,0 +1,3 @@
+from localcite.cli import main
+
+main(prog_name="localcite")

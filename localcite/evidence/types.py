@@ -1,0 +1,28 @@
+"""The pieces of a source that judges read."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A sentence, table row or JSON field of a source."""
+
+    source_id: str
+    start: int
+    end: int
+    reading: str
+    """The passage as a model should read it: a table row carries its headers, a field its keys."""
+    heading: int | None = None
+    """The position, among the source's passages, of the heading or lead-in that governs it."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The passages chosen for one claim."""
+
+    passages: tuple[Passage, ...]
+    """In the order of the sources."""
+    best: tuple[Passage, ...]
+    """The few among them that bear most on the claim, best first."""
+    whole: bool
+    """Whether nothing of the sources was left out."""

@@ -1,0 +1,1 @@
+"""Models that judge whether sources back a claim."""

@@ -1,0 +1,61 @@
+"""Settings: arguments and flags first, then `LOCALCITE_*` variables, then `localcite.toml`."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import ValidationError
+from pydantic_settings import (
+    BaseSettings,
+    InitSettingsSource,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
+
+from localcite.errors import InputError, describe_invalid
+from localcite.settings.gate import GateSettings
+from localcite.settings.judge import JudgeSettings
+from localcite.settings.policy import PolicySettings
+from localcite.settings.screen import ScreenSettings
+
+CONFIG_VARIABLE = "LOCALCITE_CONFIG"
+DEFAULT_CONFIG = Path("localcite.toml")
+
+
+class Settings(GateSettings, JudgeSettings, ScreenSettings, PolicySettings, BaseSettings):
+    """Every setting. An unknown name is an error, so that a typo cannot loosen the policy."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="LOCALCITE_", env_ignore_empty=True, extra="forbid"
+    )
+
+    @classmethod
+    def load(cls, **overrides: Any) -> Self:
+        """Read the settings, raising an `InputError` that names the faulty one."""
+        try:
+            return cls(**overrides)
+        except ValidationError as error:
+            raise InputError(f"setting {describe_invalid(error)}") from None
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, env_settings, InitSettingsSource(settings_cls, _read_config())
+
+
+def _read_config() -> dict[str, Any]:
+    named = os.environ.get(CONFIG_VARIABLE)
+    path = Path(named) if named else DEFAULT_CONFIG
+    if not named and not path.exists():
+        return {}
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: {error}") from None
