@@ -11,6 +11,7 @@ from pydantic import (
     ConfigDict,
     Field,
     JsonValue,
+    NonNegativeInt,
     ValidationError,
     field_validator,
     model_validator,
@@ -63,6 +64,8 @@ class Source(_Input):
     title: Label | None = None
     url: Label | None = None
     origin: Label | None = None
+    page_starts: list[NonNegativeInt] = []
+    """For a paged document, the offset in `text` at which each page begins."""
 
 
 class GivenClaim(_Input):

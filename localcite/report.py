@@ -86,6 +86,11 @@ class Span(_Output):
         return cls(text=whole[start:end], start=start, end=end)
 
 
+class EvidenceSpan(Span):
+    page: int | None = None
+    """Counted from 1, for a paged document."""
+
+
 class Marker(Span):
     citation_ids: list[str]
 
@@ -116,7 +121,7 @@ class Citation(_Output):
     classification: Classification
     support: Probability
     support_score: SupportScore
-    source_evidence: list[Span] = []
+    source_evidence: list[EvidenceSpan] = []
     explanation: str
     correction_instruction: str = ""
     """Empty when there is nothing to correct."""
@@ -143,7 +148,7 @@ class Conflict(_Output):
     """A source that denies a claim which another source backs."""
 
     source_id: str
-    source_evidence: list[Span]
+    source_evidence: list[EvidenceSpan]
     disclosed: bool
     """Whether the answer itself says that its sources disagree."""
 
