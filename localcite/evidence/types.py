@@ -1,6 +1,16 @@
 """The pieces of a source that judges read."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Piece(NamedTuple):
+    """A passage as first cut, before it is tied to its source and heading."""
+
+    start: int
+    end: int
+    reading: str
+    is_heading: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +25,11 @@ class Passage:
     heading: int | None = None
     """The position, among the source's passages, of the heading or lead-in that governs it."""
 
+    @property
+    def words(self) -> int:
+        """Its length, by a measure that also holds for scripts written without spaces."""
+        return max(self.reading.count(" ") + 1, len(self.reading.encode()) // 8)
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -26,3 +41,7 @@ class Evidence:
     """The few among them that bear most on the claim, best first."""
     whole: bool
     """Whether nothing of the sources was left out."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(passage.reading for passage in self.passages)
