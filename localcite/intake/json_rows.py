@@ -48,7 +48,7 @@ def _opens_document(first: str = "", second: str = "") -> bool:
     try:
         parse_json(first)
     except InputError:
-        continued = second[0].isspace() or second[0] == '"' or first.rstrip().endswith("},")
+        continued = second[0].isspace() or second[0] in '"}]' or first.rstrip().endswith("},")
         return continued and first.lstrip().startswith(("{", "["))
     return False
 

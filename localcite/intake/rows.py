@@ -24,6 +24,7 @@ _TEXT_READERS = {
     ".jsonl": json_rows,
     ".ndjson": json_rows,
 }
+TABLE_SUFFIXES = {*_BINARY_READERS, ".csv", ".tsv"}
 
 
 def read_rows(path: str) -> Iterator[Row]:
