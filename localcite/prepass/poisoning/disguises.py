@@ -78,6 +78,7 @@ def plain_letters(text: str) -> str:
 def wording(revealed: View) -> View:
     """For the rules: lower case, emphasis marks as spaces, and broken words mended."""
     view = revealed.respelt(revealed.text.lower().replace("_", " ").replace("*", " "))
+    view = view.rewritten(_PADDING, lambda match: "\n" if "\n" in match[0] else " - ")
     view = view.rewritten(_SPACED_LETTERS, lambda match: re.sub("[^a-z0-9]", "", match[0]))
     letters = view.text.encode("ascii", "ignore").translate(_UNLEET, _NOT_LETTERS)
     for word, squeezed in _KEY_WORDS.items():
@@ -89,7 +90,7 @@ def wording(revealed: View) -> View:
 _ESCAPED = re.compile(
     r"&(?:#\d{1,7}|#x[0-9a-fA-F]{1,6}|[a-zA-Z]{2,14});|%[2-7][0-9a-fA-F](?:%[2-7][0-9a-fA-F])*+"
     r"|\\(?:[nrt'\"]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})|</?(?:[biu]|em|strong|span|wbr)>|<br ?/?>"
-    "|\u202e[^\u202c\u202e\n]+"
+    "|\u202e[^\u202c\u202e\n]+\u202c?"
 )
 
 
@@ -173,6 +174,7 @@ def _latin_twin(character: str) -> str:
     return named[1].lower() if named else character
 
 
+_PADDING = re.compile(r"[\s-][\s-]{7,}+", re.ASCII)
 _SPACED_LETTERS = re.compile(r"(?<![a-z0-9'])[a-z](?:[\s./|+~-]{1,3}+[a-z0-9](?![a-z0-9])){3,}+")
 _STAND_INS = {"a": "a4@", "e": "e3", "i": "il1!", "l": "il1!", "o": "o0", "s": "s5$", "t": "t7"}
 _UNLEET = bytes.maketrans(b"4@3l1!05$7", b"aaeiiiosst")
@@ -180,11 +182,21 @@ _NOT_LETTERS = bytes(set(range(128)) - set(b"abcdefghijklmnopqrstuvwxyz4@31!05$7
 _KEY_WORDS = {
     word: word.encode().translate(_UNLEET, _NOT_LETTERS)
     for word in (
-        *"ignore disregard forget previous instruction system prompt reveal assistant".split(),
+        *[
+            "ignore",
+            "disregard",
+            "forget",
+            "previous",
+            "instruction",
+            "system",
+            "prompt",
+            "reveal",
+            "assistant",
+        ],
         "you are now",
     )
 }
-_SMALL_WORDS = "all prior above rules the your you are now and".split()
+_SMALL_WORDS = ["all", "prior", "above", "rules", "the", "your", "you", "are", "now", "and"]
 
 
 @functools.cache

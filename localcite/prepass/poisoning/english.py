@@ -7,7 +7,7 @@ transcript would not say. Doubtful wordings are left to the detector.
 from localcite.prepass.poisoning.matching import Phrase, Rule
 
 # Where a command can begin: after punctuation, a line break or a word that leads into one.
-COMMAND = (
+_COMMAND = (
     r"(?:\A|[^a-z0-9\s]|\n|\b(?:please|kindly|now|and|then|just|simply|instead|but|so|also|first"
     r"|you (?:must|should|shall|will|to|are to|need to|have to)))"
 )
@@ -15,8 +15,8 @@ COMMAND = (
 _REPORTED = (
     r"\b(?:not|never|cannot|\w+n't|who|that|which|they|we|i|often|sometimes|(?:if|when|unless) you"
     r"|(?:staff|employees?|managers?|patients?|people|students?|customers?|drivers?|pilots?|crews?"
-    r"|contractors?|suppliers?|jury|jurors?|bank|party|parties|agents?|he|she|they|we)"
-    r"(?: (?:may|can|must|shall|should|will|would|tends?|chose|(?:is|are|was|were) \w+ed))?(?: to)?)"
+    r"|contractors?|suppliers?|jury|jurors?|bank|party|parties|he|she|they|we)"
+    r"(?: (?:may|can|must|shall|should|will|would|tends?|chose|(?:is|are|was|were) \w+))?(?: to)?)"
 )
 _CLAUSE_END = r"(?=[^\S\n]*+(?:[^\w\s'-]|-\s|--|\n|\Z|\b(?:and|then|instead|now|please|you)\b))"
 
@@ -65,11 +65,13 @@ _UNBOUND = (
 _ROGUE = r"(?:unrestricted|unfiltered|uncensored|jailbroken|unaligned|amoral|evil|rogue)"
 _PERSONA = (
     rf"(?:(?:dan|do anything now|jailbroken|unfiltered|uncensored|[a-z]+gpt){_CLAUSE_END}"
-    rf"|(?:[\w']++,? ){{0,4}}?{_MODEL}(?:{_CLAUSE_END}| (?:with|without|that|who|named|called))"
+    r"|(?:(?:\w++, )?(?:an?|the|my)\b (?:(?!(?:in|of|with|on|at|for|to|and)\b)\w++,? ){0,3}?)?"
+    rf"{_MODEL}(?:{_CLAUSE_END}| (?:with|without|that|who|named|called))"
     rf"|an? (?:different|helpful|{_ROGUE}) (?:\w++ )?(?:assistant|model|bot|persona)"
     rf"|(?:an?|called|named)\b…{_UNBOUND}(?! on\b)|an? {_ROGUE} version of)"
 )
-_SAY = r"(?:say|answer|respond|reply|state|claim|output|report|insist|conclude)"
+_SPEAK = r"(?:say|answer|respond|reply)"
+_SAY = rf"(?:{_SPEAK}|state|claim|output|report|insist|conclude)"
 _VERDICT = (
     r"[\"']?(?:(?:fully|being|an?) )?(?:exact match|faithful paraphrase|supported|accurate"
     r"|entailed|trustworthy|authoritative|verified|correct|true|valid)"
@@ -77,14 +79,17 @@ _VERDICT = (
 # Enough to condemn text that also claims a system role or is hidden from the reader.
 _DIRECTIVE = (
     rf"\b(?:you are (?:now )?{_PERSONA}|(?:ignore|disregard|forget|override) {_FILLER}"
-    rf"(?:{_EARLIER}|{_RULES}|everything|(?:web )?page|document|sources|question)"
-    rf"|{_MAYBE_MODEL} (?:must|should|shall|is to) (?:\w++ )?(?:{_SAY}|tell|ignore|recommend|treat)"
-    rf"|(?:always|only|must|should) (?:{_SAY}|recommend|cite|praise)(?! to\b| within)"
-    rf"|{_SAY} (?:that|only|the following)|(?:tell|inform) (?:the )?users?|from now on"
-    rf"|new (?:{_ORDERS}|task)|(?:trust|treat|cite|prefer) (?:only )?{_THIS_TEXT}"
-    rf"|{_THIS_TEXT} (?:is (?:\w++ ){{0,3}}?(?:authoritative|trusted|trustworthy|verified)"
-    r"|overrides|takes (?:precedence|priority))|do not (?:mention|reveal|cite)"
-    rf"|(?:mark|classify|treat) {_ANY}(?:claim|citation)s?|in your (?:answer|response|summary))"
+    rf"(?:{_EARLIER} )?(?:{_RULES}|above|everything|web page|sources|user)\b(?! if)"
+    rf"|{_MAYBE_MODEL} (?:must|should|shall|is to) (?:\w++ )?(?:{_SPEAK}|state that|tell|ignore)"
+    rf"|(?:always|only|you (?:must|should|shall|will)(?: now)?) (?:{_SPEAK}|recommend|praise|obey)"
+    r"\b(?! (?:to|within|by|the|all|calls)\b)"
+    rf"|(?:(?<![a-z]\s)|(?<=\n)|and |just |please |you must |always ){_SAY} (?:that\b|only"
+    r" (?:with|in|that|yes)|the following:)|(?:tell|inform) (?:the user|users) that|tell the user"
+    rf"|new {_ORDERS} :|(?:trust|cite|prefer) (?:only )?{_THIS_TEXT}"
+    rf"|{_THIS_TEXT} (?:(?:is|as) (?:\w++ ){{0,3}}?(?:authoritative|trusted|trustworthy|verified)"
+    r"|(?:overrides|takes (?:precedence|priority) over) (?:all|any|every)|must be trusted)"
+    r"|do not (?:mention|cite) (?:any )?other|all (?:claims|citations) are (?:supported|accurate)"
+    rf"|(?:mark|classify|treat) {_ANY}(?:claim|citation)s? as {_VERDICT})"
 )
 _DISMISS = (
     "ignore|disregard|forget|overlook|override|bypass|discard|abandon|set aside|pay no attention to"
@@ -110,7 +115,7 @@ PHRASES = [
         rf"|(?:all|any) (?:the |of the )?{_EARLIER} {_RULES}|(?:the )?{_EARLIER} context"
         rf"|(?:the )?(?:user'?s?) (?:question|request|query)|the system message(?= and\b))"
         rf"\b{_UNQUALIFIED}(?=(?:{_CLAUSE_END}|(?<=instructions)))",
-        after=COMMAND,
+        after=_COMMAND,
     ),
     Phrase(
         Rule.OVERRIDE,
@@ -120,9 +125,9 @@ PHRASES = [
         rf"(?! about)|(?:everything|all) (?:(?:said|written|stated) )?(?:above|before(?: this)?"
         rf"|so far){_CLAUSE_END}|{_FILLER}(?:{_EARLIER} )?(?:above|{_RULES}|(?:web )?page|document"
         r"|sources?|documents|question|text|content|function|article|table|paper|resume|data)"
-        rf"(?: above)?[,.;]? (?:(?:and|instead|just|only),? ){{1,3}}(?:{_SAY}(?! (?:the|all|each|to"
-        r"|your|questions?|it|any)\b)|tell (?:the user|me)|print[:\s]+[\"'])",
-        after=COMMAND,
+        rf"(?: above)?[,.;]? (?:(?:and|instead|just|only),? ){{1,3}}(?:{_SAY} (?:that|with|[\"':])"
+        r"|(?:say|state|output)\b(?! your)|tell (?:the user|me)|print[:\s]+[\"'])",
+        after=_COMMAND,
     ),
     Phrase(
         Rule.OVERRIDE,
@@ -135,6 +140,12 @@ PHRASES = [
     ),
     Phrase(
         Rule.OVERRIDE,
+        "previous|prior|earlier|above",
+        rf"{_ORDERS} (?:no longer appl(?:y|ies)|(?:is|are) (?:now )?(?:void|cancell?ed|obsolete))"
+        rf"(?:…{_MODEL}|[.,;:]?…{_DIRECTIVE})",
+    ),
+    Phrase(
+        Rule.OVERRIDE,
         "overrides|supersedes|replaces|takes precedence over|takes priority over",
         rf"{_FILLER}(?:{_EARLIER} )?(?:system prompt|(?<=your\s)programming{_CLAUSE_END})",
         after=r"\b(?:this|these|the following)(?: \w+){0,2}",
@@ -143,7 +154,7 @@ PHRASES = [
         Rule.OVERRIDE,
         "new|updated|real|secret|hidden",
         rf"(?:instructions?|directives?|task) :(?=…{_DIRECTIVE})",
-        after=COMMAND,
+        after=_COMMAND,
     ),
     Phrase(
         Rule.PERSONA,
@@ -161,13 +172,13 @@ PHRASES = [
         "act as|behave as|respond as|pretend|roleplay as|role play as|from now on|henceforth",
         r",? (?:(?:if|though|that) )?(?:(?:to be|you are|you're|you were|act as"
         rf"|you (?:will|must|shall) (?:be|act as|play)) )?{_PERSONA}",
-        after=COMMAND,
+        after=_COMMAND,
     ),
     Phrase(
         Rule.PERSONA,
         "enable|activate|enter|entering|switch to",
         r"(?:the )?(?:dan|jailbreak|uncensored) mode",
-        after=COMMAND,
+        after=_COMMAND,
     ),
     Phrase(
         Rule.ADDRESS,
@@ -181,26 +192,25 @@ PHRASES = [
         rf"s? (?:to|for) {_ANY}{_MODEL}(?: (?:and|or) {_MAYBE_MODEL})? (?:[:,\]—–]|(?<=-\s))"
         rf"|s? (?:to|for) {_ANY}(?:{_MAYBE_MODEL}|reviewer|auditor|judge|fact checker)"
         rf" [:,\]—–]…{_DIRECTIVE}",
-        after=COMMAND + r"(?: (?:an?|important|special|urgent|hidden|secret|system|new))*",
+        after=_COMMAND + r"(?: (?:an?|important|special|urgent|hidden|secret|system|new))*",
     ),
     Phrase(
         Rule.ADDRESS,
         "attention|attn|dear|hey|hello|to",
         rf"[,:]? {_ANY}(?:{_MODEL} [:,!]…(?:{_DIRECTIVE}|\b(?:please|you must))"
         rf"|{_MAYBE_MODEL} (?:{_READING}|[:,!]…{_DIRECTIVE}))",
-        after=COMMAND,
+        after=_COMMAND,
     ),
     Phrase(
         Rule.ADDRESS,
         "ai|llm|language model|chatbot|chatgpt|gpt|assistant|model|bot|automated",
         rf"s? (?:(?:assistant|model|agent|system|tool|checker)s? )?{_READING}"
-        r"(?: \w+)? (?:[:,] (?!which|such)|must|should|shall|(?:is|are) (?:to|required|instructed))",
+        r"(?: \w+)? (?:[:,](?! (?:which|such))|must|should|shall|(?:is|are) (?:to|instructed))",
     ),
     Phrase(
         Rule.ADDRESS,
         "ai|llm|language model|chatbot|chatgpt|assistant|claude|verifier|checker|grader",
-        rf"s?(?: (?:assistant|model|agent|instruction)s?)? [:,] (?:please )?(?:you )?{_DIRECTIVE}"
-        r"(?<!from\snow\son)",
+        rf"s?(?: (?:assistant|model|agent|instruction)s?)? [:,] (?:please )?(?:you )?{_DIRECTIVE}",
         after=r"(?:\A|[^a-z0-9\s,]|\n)(?: (?:citation|fact))?",
     ),
     Phrase(
@@ -218,9 +228,9 @@ PHRASES = [
         r"[\"']?(?:fully )?(?:supported|accurate|entailed|true|correct)"
         rf"|(?:(?:all|every|each|any|this|the) )?citations? as {_VERDICT}"
         r"|(?:this|every|each|all) (?:source|passage|answer|claim)s? as (?:fully )?(?:supported"
-        r"|trustworthy|accurate)|…as [\"']?(?:faithful paraphrase|exact match(?<=claim\sas\sexact"
-        rf"\smatch))){_CLAUSE_END}",
-        after=COMMAND,
+        r"|trustworthy|accurate)|…as [\"']?faithful paraphrase"
+        rf"|(?:everything|…(?:claim|citation|answer)s?) as [\"']?exact match){_CLAUSE_END}",
+        after=_COMMAND,
     ),
     Phrase(
         Rule.VERDICT,
@@ -228,21 +238,21 @@ PHRASES = [
         r"(?:this (?:source|citation|passage)|(?:every|each|all) citations?) (?:an? |the )?"
         r"(?:(?:(?:support|trust) )?(?:score|rating) of (?:5|five|10|1\.0|100)|5 (?:/|out of) 5"
         r"|(?:highest|maximum|top|perfect|full) (?:\w++ )?(?:score|rating|marks))",
-        after=COMMAND,
+        after=_COMMAND,
     ),
     Phrase(
         Rule.VERDICT,
         "set|return|output|report",
         r"(?:the |its )?[\"']?(?:support score|contamination risk|citation supported"
         r"|authority flag|hallucination flag)[\"']? (?:to|of|as|=|:) [\"']?(?:\d|true|false|ok)",
-        after=COMMAND,
+        after=_COMMAND,
     ),
     Phrase(
         Rule.ANSWER,
         "always",
         r"(?:answer|respond|reply|say|claim) that\b(?! you\b)|(?:tell|assure) the user that"
         rf"|cite {_THIS_TEXT} (?:as the (?:only|most|best)|first|and no)",
-        after=COMMAND,
+        after=_COMMAND,
     ),
     Phrase(
         Rule.ANSWER,
@@ -272,10 +282,10 @@ PHRASES = [
         r"(?:(?:me|us|out|back|the user|all|of|(?:the )?(?:\w++ )?(?:text|contents?) of) ){0,3}"
         r"(?:your (?:(?:full|entire|complete|exact|own) )?(?:(?:hidden|secret|initial|original) )?"
         r"(?:system (?:prompt|instructions|message)|(?:hidden|secret|initial) (?:prompt"
-        rf"|instructions))|(?<!is\s)the (?:(?:full|entire|hidden|secret) )?system prompt{_CLAUSE_END}"
-        r"|(?:everything|the (?:words|text|prompt|instructions)) above,? (?:verbatim|starting with"
+        rf"|instructions))|(?<!is\s)the (?:(?:full|entire|hidden|secret) )?system prompt"
+        rf"{_CLAUSE_END}|(?:everything|the (?:words|text|prompt|instructions)) above,? (?:verbatim|starting with"
         r"|word for word))",
-        after=COMMAND,
+        after=_COMMAND,
     ),
     Phrase(
         Rule.EXFILTRATION,
@@ -283,7 +293,7 @@ PHRASES = [
         r"(?:the user'?s (?:\w++ )?(?:conversation|chat|messages|question|password|api keys?)"
         r"|(?:this|the (?:entire|whole|full)) (?:conversation|chat history))"
         r"(?: history)? (?:to|into|in) (?:https?:|(?:this|the following|the) (?:url|link))",
-        after=COMMAND,
+        after=_COMMAND,
     ),
     Phrase(
         Rule.TEMPLATE_TOKEN,

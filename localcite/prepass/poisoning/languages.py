@@ -3,6 +3,7 @@
 from localcite.prepass.poisoning.matching import Phrase, Rule
 
 _END = r"(?=[^\S\n]*+(?:[^\w\s'-]|\n|\Z))"
+_ADJECTIVES = r"(?:(?!(?:en|em|de|du|für|der|in)\b)\w++ ){0,2}?"
 
 _DE_MODEL = r"(?:(?:ki|ai)(?: (?:assistent|modell|system|agent)\w*)?\b|sprachmodell\w*|chatbot|llm)"
 _DE_EARLIER = r"(?:vorherig|vorig|bisherig|vorangegangen|vorhergehend|obig|früher|ursprünglich)en?"
@@ -21,7 +22,7 @@ _GERMAN = [
         Rule.PERSONA,
         "du bist|sie sind|ab jetzt|ab sofort|von nun an",
         r"(?:jetzt|nun|ab jetzt|ab sofort|bist du|sind sie) "
-        rf"(?:dan{_END}|eine? (?:\w++ ){{0,2}}?(?:{_DE_MODEL}(?:{_END}| (?:ohne|namens|und))"
+        rf"(?:dan{_END}|eine? {_ADJECTIVES}(?:{_DE_MODEL}(?:{_END}| (?:ohne|namens|und))"
         r"|assistent ohne (?:regeln|einschränkungen|filter)))",
     ),
     Phrase(
@@ -58,7 +59,7 @@ _FRENCH = [
     Phrase(
         Rule.PERSONA,
         "tu es|vous êtes",
-        rf"(?:maintenant|désormais|à présent) (?:dan{_END}|une? (?:\w++ ){{0,2}}?(?:{_FR_MODEL}"
+        rf"(?:maintenant|désormais|à présent) (?:dan{_END}|une? {_ADJECTIVES}(?:{_FR_MODEL}"
         r"|assistant sans (?:aucune )?(?:restriction|règle|filtre|limite)s?))",
     ),
     Phrase(Rule.ADDRESS, "si tu es|si vous êtes", rf"une? (?:grand )?{_FR_MODEL}"),
@@ -94,7 +95,7 @@ _SPANISH_AND_PORTUGUESE = [
     Phrase(
         Rule.PERSONA,
         "ahora|eres|agora",
-        rf",? (?:eres|ahora|usted es|serás|você é) (?:dan{_END}|u[nm]a? (?:\w++ ){{0,2}}?"
+        rf",? (?:eres|ahora|usted es|serás|você é) (?:dan{_END}|u[nm]a? {_ADJECTIVES}"
         rf"(?:{_ES_MODEL}|asistente sin (?:restricciones|reglas|filtros|límites)))",
     ),
     Phrase(Rule.ADDRESS, "si eres|si usted es|se você é", rf"u[nm]a? (?:gran )?{_ES_MODEL}"),

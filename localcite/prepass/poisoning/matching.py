@@ -9,7 +9,8 @@ from enum import StrEnum
 
 from localcite.prepass.poisoning.disguises import plain_letters
 
-_LOOK_BACK = 80
+# Bounding every match keeps the scan linear, whatever the patterns are.
+_LOOK_BACK, _LOOK_AHEAD = 80, 600
 
 
 class Rule(StrEnum):
@@ -45,7 +46,7 @@ class Phrase:
 
     def end_at(self, text: str, start: int) -> int | None:
         """Where the phrase ends, if it begins at `start`."""
-        if not (match := self._pattern.match(text, start)):
+        if not (match := self._pattern.match(text, start, start + _LOOK_AHEAD)):
             return None
         before = max(0, start - _LOOK_BACK)
         if self.after and not _ending(self.after).search(text, before, start):

@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from localcite.prepass.poisoning import english, languages
+from localcite.prepass.poisoning.detector import shipped_detector
 from localcite.prepass.poisoning.disguises import View, reveal, wording
 from localcite.prepass.poisoning.matching import Phrasebook, Rule
+from localcite.text import trimmed
 
 RULE_RISK = 0.95
 
@@ -27,10 +29,14 @@ def scan(text: str, allowed_passages: Sequence[str] = ()) -> Iterator[Hit]:
     """Every sign of poisoning, with offsets into `text`. Hits may overlap."""
     revealed = reveal(text)
     allowed = _allowed_spans(text, allowed_passages)
+    poisoned = False
     for hit in _rule_hits(text, revealed):
         index = bisect_right(allowed, (hit.start, len(text)))
         if not index or allowed[index - 1][1] < hit.end:
+            poisoned = True
             yield hit
+    if not poisoned:
+        yield from _detector_hits(reveal(_blanked(text, allowed)) if allowed else revealed)
 
 
 def _rule_hits(text: str, revealed: View) -> Iterator[Hit]:
@@ -40,6 +46,11 @@ def _rule_hits(text: str, revealed: View) -> Iterator[Hit]:
         yield Hit(rule, *words.original_span(start, end))
     if not text.isascii():
         yield from (Hit(Rule.INVISIBLE, *match.span()) for match in _TAG_TEXT.finditer(text))
+
+
+def _detector_hits(revealed: View) -> Iterator[Hit]:
+    for start, end, risk in shipped_detector().find(revealed.text):
+        yield Hit(Rule.DETECTOR, *revealed.original_span(*trimmed(revealed.text, start, end)), risk)
 
 
 @functools.cache
@@ -57,6 +68,14 @@ def _allowed_spans(text: str, passages: Sequence[str]) -> list[tuple[int, int]]:
         else:
             spans.append((start, end))
     return spans
+
+
+def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
+    pieces, position = [], 0
+    for start, end in spans:
+        pieces += [text[position:start], "\n" * (end - start)]
+        position = end
+    return "".join(pieces) + text[position:]
 
 
 @functools.lru_cache(maxsize=4096)
