@@ -1,0 +1,105 @@
+"""Take the neutral framing off a statement: "Additionally, the passage says that ..."."""
+
+import re
+
+from localcite.claims.grammar import REPORTS, is_clause, is_instruction
+
+_DETAIL = r"(?:provided|given|above|available|retrieved|supplied|cited|attached|same|following)"
+_DETERMINER = r"(?:the|this|these|those|that|both|all(?: the)?|one|other|some|another|your|my)"
+_RETRIEVED = (
+    r"(?:passages?|sources?|documents?|documentation|context|texts?|excerpts?|snippets?"
+    r"|(?:search )?results|information|materials?|articles?|knowledge base)"
+)
+_NAMED_KIND = (
+    r"(?:report|handbook|memo|manual|guide|guidance|policy|label|filing|paper|page|website|faq"
+    r"|contract|agreement|study|review|author)s?"
+)
+_AFTERWORD = (
+    r"(?: (?:you |that (?:was|were) )?(?:provided|given|above|available|shared|I have)(?: to me)?)?"
+)
+MATERIAL = (
+    rf"(?:(?:the )?(?:information|details) (?:\w+ )?(?:in|from) )?"
+    rf"(?:{_DETERMINER} )?(?:(?:{_DETAIL}|first|second|third|two|three) )?{_RETRIEVED}{_AFTERWORD}"
+)
+"""A pattern for the ways an answer speaks of what it was given to read."""
+SOURCE = rf"(?:{MATERIAL}|(?:the|this) (?:{_DETAIL} )?{_NAMED_KIND})"
+
+_TOLD = (
+    r"(?:stated|mentioned|noted|described|explained|shown|seen|outlined|indicated|suggested"
+    r"|discussed|reported|given|provided|specified|highlighted|detailed|found|listed|supported)"
+)
+_ATTRIBUTION = (
+    rf"(?:(?:according to|based (?:solely |only )?(?:up)?on|as per|per|as {_TOLD} (?:in|by)) {SOURCE}"
+    rf"|as {SOURCE} (?:{REPORTS}))"
+)
+_CONNECTIVE = re.compile(
+    r"""[\s,;:.–—-]*+(?:
+      (?:additionally|furthermore|moreover|however|therefore|in\ addition(?!\ to)|meanwhile
+        |consequently|nevertheless|nonetheless|alternatively|lastly|conversely|and|but|whereas)\b,?\s
+    | (?:also|thus|hence|so|yet|finally|overall|similarly|likewise|first(?:ly)?|second(?:ly)?
+        |third(?:ly)?|next|then|specifically|notably|importantly|indeed|instead|still|besides|plus
+        |ultimately|unfortunately|fortunately|interestingly|sure|certainly|of\ course|well|okay
+        |in\ (?:summary|conclusion|short|brief|contrast|particular|fact|other\ words)|by\ contrast
+        |to\ (?:summari[sz]e|sum\ up|conclude|answer\ (?:your|the)\ question)|as\ a\ result
+        |for\ (?:example|instance)|on\ the\ (?:other|one)\ hand|that\ said|that\ is),\s
+    | (?:note|n\.b\.|summary|(?:short\ |final\ )?answer|conclusion|tl;dr|important|tip|warning
+        |step\ \d{1,2}|a)\s?:\s
+    | (?:it(?:\ is|['’]s)\ (?:also\ )?(?:important|worth|essential|crucial)\ (?:to\ )?
+        (?:not(?:e|ing)|mention(?:ing)?|remember(?:ing)?|keep\ in\ mind)
+        |it\ should\ be\ noted|(?:please\ )?(?:note|keep\ in\ mind|remember))\ that,?\s
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_OPENING = re.compile(
+    rf"(?:{_ATTRIBUTION}(?:[,:]|$| (?=(?:the|a|an|it|you|there|here)\b))"
+    rf"|(?:in|from) {MATERIAL}[,:]|{MATERIAL} ?(?::|[-–—] |$)) ?"
+    r"(?:it (?:appears|seems|is (?:stated|mentioned|clear)|can be (?:concluded|inferred)) that )?",
+    re.IGNORECASE,
+)
+_SAYS = re.compile(
+    rf"(?P<source>{SOURCE}|it(?= (?:also )?(?:states|mentions|says|notes|explains) that))"
+    rf" (?:(?:also|both|all|further|\w+ly) )?(?P<verb>{REPORTS}|agree)(?P<that> that\b,?|[:,]|$|(?= )) ?",
+    re.IGNORECASE,
+)
+_ASIDE = re.compile(
+    rf",? \(?{_ATTRIBUTION}(?:\)|,|(?=[.!?:;]|$))|, {SOURCE} (?:{REPORTS})(?:,|(?=[.!?]?$))"
+    rf"| \((?:see|from|in) {MATERIAL}\)",
+    re.IGNORECASE,
+)
+_POINTER = re.compile(
+    rf"(?:(?:this|these|that)(?: \w+)? (?:is|are|was|can be) (?:also )?"
+    rf"(?:{_TOLD} (?:in|by)|according to|based on|from)|see(?: also)?|sources?:|ref\w*:) {MATERIAL}"
+    r"(?: for (?:more |further )?(?:details|information))?\W*|(?:sources?|references?|citations?):\W*",
+    re.IGNORECASE,
+)
+_MOST_LAYERS = 6
+
+
+def unframed(text: str) -> str:
+    """The text without leading connectives and without neutral attribution to the sources."""
+    if _POINTER.fullmatch(text):
+        return ""
+    for _ in range(_MOST_LAYERS):
+        match = _CONNECTIVE.match(text) or _OPENING.match(text) or _reported(text)
+        if not match:
+            break
+        text = text[match.end() :]
+    return _ASIDE.sub("", text).lstrip(",;: ")
+
+
+def _reported(text: str) -> re.Match[str] | None:
+    """Match "The report says" only where what follows can stand without it."""
+    match = _SAYS.match(text)
+    if not match:
+        return None
+    # "The study suggests" and "the policy recommends" hedge; without them the claim is stronger.
+    hedges = match["verb"].lower().startswith(("suggest", "recommend", "advis", "claim", "argu"))
+    if hedges and not (match["that"] and re.fullmatch(MATERIAL, match["source"], re.IGNORECASE)):
+        return None
+    rest = text[match.end() :]
+    if match["that"] or not rest:
+        return match
+    if rest.startswith("to ") and is_instruction(rest[3:]):
+        return re.compile(rf".{{{match.end() + 3}}}").match(text)
+    is_denial = rest.startswith(("nothing", "little", "no ", "how", "wh"))
+    return match if is_clause(rest) and not is_denial else None

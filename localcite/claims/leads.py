@@ -1,0 +1,95 @@
+"""Lead-ins and headings, and what they add to the items under them."""
+
+import re
+from dataclasses import dataclass
+
+from localcite.claims.framing import SOURCE
+from localcite.claims.grammar import (
+    AUXILIARIES,
+    PREPOSITIONS,
+    REPORTS,
+    is_clause,
+    is_instruction,
+    is_predicate,
+    parse,
+    uncapitalised,
+)
+from localcite.claims.statements import DENIES
+
+_PRESENTS = re.compile(
+    rf"(?:(?:here|below|the following)(?:['’]s| is| are)|{SOURCE} (?:also )?(?:lists?|gives?"
+    rf"|provides?|offers?|outlines?|discuss(?:es)?|{REPORTS})|I (?:found|can \w+))\b ?"
+    r"(?:(?:some(?: of)?|a few|several|the following|the|an?) )*",
+    re.IGNORECASE,
+)
+_SAYS_NOTHING = re.compile(
+    r"(?:what .*|how .*|(?:\w+ )?(?:summary|overview|answer|details|information|steps|points|facts"
+    r"|instructions|directions|breakdown|conclusion|notes?|findings|takeaways)|the answer\b.* is)?",
+    re.IGNORECASE,
+)
+_POINTS_AHEAD = re.compile(r"\b(?:following|follows?|below|these|here)\b", re.IGNORECASE)
+_ANNOUNCES = re.compile(
+    r"\b(?:several|some|various|many|few|multiple|number of|different|two|three|four|five|six"
+    r"|seven|ways|steps|reasons|options|methods|examples|tips)\b",
+    re.IGNORECASE,
+)
+_LISTS = re.compile(r"\b(?:is|are|was|were|includ(?:es?|ing)|such as|like)$")
+_OPEN_END = re.compile(rf"\b(?:{REPORTS}|that|if|when|unless|because|not|be|and|either|you)$")
+_SETS_SCOPE = re.compile(
+    r"(?:if|when|unless|for|in|during|under|after|before|at|on) ", re.IGNORECASE
+)
+_LONGEST = 300
+
+
+@dataclass(eq=False)
+class Lead:
+    """The words that introduce a list, a quotation or a section."""
+
+    text: str
+    ids: tuple[str, ...] = ()
+    binds: bool = False
+    """It is checked only through its items, so even those that are whole sentences take it."""
+    used: bool = False
+
+    def __post_init__(self) -> None:
+        self.text = self.text.rstrip(":： ")[-_LONGEST:]
+
+    @property
+    def asserts(self) -> bool:
+        """Whether it is a whole sentence that does more than point to its items."""
+        text = self.text
+        if _PRESENTS.match(text) or _POINTS_AHEAD.search(text) or self._is_open:
+            return False
+        clause = parse(text) if is_clause(text) else None
+        return bool(clause and clause.rest.strip())
+
+    @property
+    def announces(self) -> bool:
+        return bool(_ANNOUNCES.search(self.text))
+
+    @property
+    def _is_open(self) -> bool:
+        last = self.text.rpartition(" ")[2]
+        ends = _LISTS.search(self.text) or _OPEN_END.search(self.text)
+        return bool(ends) or last in PREPOSITIONS or last in AUXILIARIES
+
+    def introduce(self, item: str) -> str:
+        """The item with as much of the lead-in as it needs."""
+        presents = _PRESENTS.match(self.text)
+        topic = self.text[presents.end() :] if presents else self.text
+        topic = re.sub(r",? (?:can be \w+ )?as follows$", "", topic)
+        if _SAYS_NOTHING.fullmatch(topic) and not (self.binds or DENIES.search(topic)):
+            return item
+        runs_on = self._is_open and not presents
+        if is_clause(item) or is_instruction(item):
+            scopes = _SETS_SCOPE.match(topic) and not _POINTS_AHEAD.search(topic)
+            needs = (runs_on or scopes) and not _LISTS.search(topic)
+            if not (needs or self.binds or DENIES.search(topic)):
+                return item
+            runs_on = runs_on and not _LISTS.search(topic)
+        elif is_predicate(item):
+            runs_on = not presents and (topic.endswith(("that", "it")) or not parse(topic))
+            runs_on = runs_on and len(topic.split()) <= 4 and not topic.endswith("s")
+        if runs_on:
+            return f"{topic} {uncapitalised(item)}"
+        return f"{topic}: {item}"
