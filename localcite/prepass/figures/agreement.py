@@ -8,6 +8,7 @@ from localcite.prepass.figures.types import Day, Figure, Hedge, Reading
 PLAIN_ROUNDING = 0.01
 HEDGED_ROUNDING = 0.10
 _NEAR_A_BOUND = 0.5
+_PRECISE = {Hedge.NONE, Hedge.EXACTLY}
 _APPROXIMATE = (Hedge.ABOUT, Hedge.NEARLY)
 _DIRECTION = {Hedge.ABOVE: 1, Hedge.BELOW: -1, Hedge.UP_TO: -1}
 
@@ -29,6 +30,8 @@ class Agreement(enum.IntEnum):
 def agreement(claimed: Figure, actual: Figure) -> Agreement:
     if claimed.days and actual.days:
         best = max(_of_days(ours, theirs) for ours in claimed.days for theirs in actual.days)
+        if best is Agreement.DIFFERENT and {claimed.hedge, actual.hedge} - _PRECISE:
+            return Agreement.POSSIBLE  # "before 2020" and "in 2018"
         return best if len(claimed.days) == len(actual.days) == 1 else min(best, Agreement.BACKED)
     best = Agreement.UNRELATED
     for ours in claimed.readings:
@@ -42,7 +45,10 @@ def agreement(claimed: Figure, actual: Figure) -> Agreement:
         return best
     if claimed.amount is not None and claimed.amount == actual.amount:
         # A table often keeps its unit in the header.
-        both_have_units = claimed.readings[0].dimension and actual.readings[0].dimension
+        both_have_units = not {claimed.readings[0].dimension, actual.readings[0].dimension} & {
+            "",
+            "rank",
+        }
         return Agreement.DIFFERENT if both_have_units else Agreement.BACKED
     if claimed.amount is not None and any(claimed.amount == day.day for day in actual.days):
         return Agreement.POSSIBLE
@@ -63,14 +69,16 @@ def _of_days(ours: Day, theirs: Day) -> Agreement:
 def _of_values(claimed: Figure, ours: Reading, actual: Figure, theirs: Reading) -> Agreement:
     if math.isclose(ours.value, theirs.value, rel_tol=1e-14, abs_tol=1e-13 * ours.step):
         return Agreement.EQUAL
-    if claimed.label or actual.label or claimed.days or actual.days:
+    if claimed.hedge in _PRECISE and (claimed.label or actual.label):
         return Agreement.DIFFERENT
     gap = abs(ours.value - theirs.value)
     share = gap / abs(theirs.value) if theirs.value else math.inf
     if claimed.hedge in _DIRECTION or actual.hedge in _DIRECTION:
         return _of_bounds(claimed.hedge, actual.hedge, theirs.value - ours.value, share)
     if ours.dimension == "clock":
-        return Agreement.POSSIBLE if claimed.hedge in _APPROXIMATE else Agreement.DIFFERENT
+        return (
+            Agreement.DIFFERENT if {claimed.hedge, actual.hedge} <= _PRECISE else Agreement.POSSIBLE
+        )
     if claimed.hedge is Hedge.EXACTLY:
         return Agreement.DIFFERENT
     hedged = claimed.hedge in _APPROXIMATE
@@ -80,7 +88,8 @@ def _of_values(claimed: Figure, ours: Reading, actual: Figure, theirs: Reading) 
     if rounds and share < (HEDGED_ROUNDING if hedged else PLAIN_ROUNDING):
         overshoots = claimed.hedge is Hedge.NEARLY and abs(theirs.value) > abs(ours.value)
         says_all = not hedged and ours[:2] == ("percent", 100)
-        return Agreement.BACKED if overshoots or says_all else Agreement.ROUNDED
+        may_be_a_year = not hedged and (claimed.days or actual.days)
+        return Agreement.BACKED if overshoots or says_all or may_be_a_year else Agreement.ROUNDED
     coarsest = max(ours.step, theirs.step)
     if hedged or actual.hedge in _APPROXIMATE:
         close = share < HEDGED_ROUNDING or (gap <= coarsest / 2 and share < _NEAR_A_BOUND)
@@ -101,7 +110,8 @@ def _of_bounds(ours: Hedge, theirs: Hedge, excess: float, share: float) -> Agree
         return Agreement.POSSIBLE if share < PLAIN_ROUNDING else Agreement.DIFFERENT
     our_way, their_way = _DIRECTION.get(ours, 0), _DIRECTION.get(theirs, 0)
     if our_way * excess > 0:
-        backed = share < _NEAR_A_BOUND and their_way != -our_way
+        # "At least 18" does not restate a rule of "at least 21".
+        backed = share < {0: _NEAR_A_BOUND, our_way: HEDGED_ROUNDING}.get(their_way, 0)
         return Agreement.BACKED if backed else Agreement.POSSIBLE
     hedged = ours in _APPROXIMATE or theirs in _APPROXIMATE
     if their_way * excess < 0 or share < (HEDGED_ROUNDING if hedged else PLAIN_ROUNDING):

@@ -38,7 +38,7 @@ def compare_figures(statement: str, passages: Sequence[str]) -> FigureCheck:
         best = _best(claimed, pairings)
         if best and best.agreement >= Agreement.BACKED:
             matched += 1
-            if best.agreement >= Agreement.ROUNDED:
+            if _is_twin(best, pairings):
                 twins[claimed] = best
         elif claimed.text.lower() not in _OFTEN_NO_FIGURE:
             absent.append(claimed.text)
@@ -59,10 +59,16 @@ def _best(claimed: Figure, pairings: list[Pairing]) -> Pairing | None:
     )
 
 
+def _is_twin(best: Pairing, pairings: list[Pairing]) -> bool:
+    """It is equal, or the only value that rounds to the claimed one."""
+    rounded = {each.figure.key for each in pairings if each.agreement is Agreement.ROUNDED}
+    return best.agreement is Agreement.EQUAL or rounded == {best.figure.key}
+
+
 def _respell(statement: str, twins: dict[Figure, Pairing]) -> str:
     pieces, done = [], 0
     for claimed, twin in twins.items():
-        if claimed.text.lower() == twin.figure.text.lower() or not _can_stand_in(claimed, twins):
+        if _reads_alike(claimed, twin.figure) or not _can_stand_in(claimed, twins):
             continue
         # "Nearly 100" for 98 must not become "nearly 98".
         drops_hedge = claimed.hedge is Hedge.NEARLY and twin.agreement is Agreement.ROUNDED
@@ -70,6 +76,12 @@ def _respell(statement: str, twins: dict[Figure, Pairing]) -> str:
         pieces += [statement[done:start], twin.figure.text]
         done = claimed.end
     return "".join(pieces) + statement[done:]
+
+
+def _reads_alike(claimed: Figure, actual: Figure) -> bool:
+    """Respelling would gain nothing ("26-day", "26 days") or garble the sentence ("passage one")."""
+    ours, theirs = (f.text.lower().replace("-", " ").removesuffix("s") for f in (claimed, actual))
+    return ours == theirs or claimed.label != actual.label
 
 
 def _can_stand_in(claimed: Figure, twins: dict[Figure, Pairing]) -> bool:

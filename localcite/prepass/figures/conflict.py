@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from localcite.prepass.figures.agreement import Agreement
-from localcite.prepass.figures.frames import Frame, frames_in
+from localcite.prepass.figures.frames import Frame, Sentence, sentence
 from localcite.prepass.figures.types import Figure
 from localcite.text import stem
 
@@ -38,6 +38,8 @@ class Pairing(NamedTuple):
 def find_conflict(
     statement: str, claimed: Figure, passages: Sequence[str], pairings: Sequence[Pairing]
 ) -> Conflict | None:
+    if claimed.label or len(statement) > MAX_SENTENCE:
+        return None
     differing = [
         pairing
         for pairing in pairings
@@ -45,32 +47,41 @@ def find_conflict(
         and not pairing.figure.label
         and len(passages[pairing.passage]) <= MAX_SENTENCE
     ]
-    if not differing or claimed.label or len(statement) > MAX_SENTENCE:
+    if not differing:
         return None
-    ours = frames_in(statement)[claimed.start]
-
-    def frame_of(pairing: Pairing) -> Frame:
-        return frames_in(passages[pairing.passage])[pairing.figure.start]
-
-    rivals = [
-        pairing
-        for pairing in differing
-        if _same_quantity(ours, frame_of(pairing))
-        and _comparable(claimed, ours, pairing.figure, frame_of(pairing))
-    ]
+    claim = sentence(statement)
+    ours = claim.frame(claimed)
+    rivals = []
+    for pairing in differing:
+        source = sentence(passages[pairing.passage])
+        if ours.needs <= source.terms and _same_cast(claim, claimed, source, pairing.figure):
+            theirs = source.frame(pairing.figure)
+            if _same_quantity(ours, theirs) and _comparable(claimed, ours, pairing.figure, theirs):
+                rivals.append((pairing, theirs))
     # A source with several values for one quantity tells them apart by something not seen here.
-    if len({rival.figure.key for rival in rivals}) != 1:
+    if len({rival.figure.key for rival, _ in rivals}) != 1:
         return None
-    rival = rivals[0]
-    for pairing in pairings:
-        if pairing.agreement > Agreement.DIFFERENT and (
-            len(passages[pairing.passage]) > MAX_SENTENCE
-            or not _other_subject(ours, frame_of(rival), frame_of(pairing))
-        ):
-            return None
-    return Conflict(
-        _in_full(statement, claimed), _in_full(passages[rival.passage], rival.figure), rival.passage
-    )
+    rival, theirs = rivals[0]
+    for backer in pairings:
+        if backer.agreement > Agreement.DIFFERENT:
+            text = passages[backer.passage]
+            if len(text) > MAX_SENTENCE or sentence(text).vague:
+                return None
+            frame = sentence(text).frame(backer.figure)
+            if not _other_subject(ours, theirs, frame, backer.passage == rival.passage):
+                return None
+    actual = _in_full(passages[rival.passage], rival.figure)
+    return Conflict(_in_full(statement, claimed), actual, rival.passage)
+
+
+def _same_cast(claim: Sentence, claimed: Figure, source: Sentence, actual: Figure) -> bool:
+    """No name or date is swapped for another, and none changes places with one."""
+    ours, theirs = set(claim.names), set(source.names)
+    swapped = ours - source.terms - {claimed.key} and theirs - claim.terms - {actual.key}
+    in_order = [name for name in claim.names if name in theirs] == [
+        name for name in source.names if name in ours
+    ]
+    return in_order and not (swapped or claim.vague or source.vague)
 
 
 def _same_quantity(ours: Frame, theirs: Frame) -> bool:
@@ -80,7 +91,7 @@ def _same_quantity(ours: Frame, theirs: Frame) -> bool:
         and ours.needs <= theirs.offers
         and theirs.needs <= ours.offers
         and (ours.needs <= theirs.needs or theirs.needs <= ours.needs)
-        and not (ours.vague or theirs.vague)
+        and (ours.roles <= theirs.roles or theirs.roles <= ours.roles)
         and (ours.tense == theirs.tense or not (ours.tense and theirs.tense))
     )
 
@@ -88,24 +99,27 @@ def _same_quantity(ours: Frame, theirs: Frame) -> bool:
 def _comparable(claimed: Figure, ours: Frame, actual: Figure, theirs: Frame) -> bool:
     """Both figures are what their sentences assert, and play the same part in them."""
     before = {ours.word_before, theirs.word_before}
-    if "the" in before or (len(before) > 1 and before & _ROLES):
+    roles = _ROLES | {"by"} if claimed.dimension in ("date", "clock") else _ROLES
+    if "the" in before or (len(before) > 1 and before & roles):
         return False  # "the 5 mg tablet" picks a subject; "rose to 5%" is not "rose by 5%"
-    if claimed.days:
-        # Beside another figure, a date says when that one held: "$5m in 2019".
-        return not any(term[0].isdigit() for term in ours.needs) or bool(claimed.days[0].day)
+    if claimed.days and actual.days:
+        # Beside another figure, a year says when that one held: "$5m in 2019".
+        return bool(claimed.days[0].day) or not any(term[0].isdigit() for term in ours.needs)
     if claimed.amount == -(actual.amount or 0) and ours.needs & _DECLINES:
         return False
-    return bool(claimed.dimension) or before <= _LINKS or ours.word_after == theirs.word_after != ""
-
-
-def _other_subject(ours: Frame, rival: Frame, backer: Frame) -> bool:
-    """The claimed value stands in a clause built like the rival's, but about something else."""
-    parallel = rival.needs & backer.needs or rival.word_before == backer.word_before
-    return (
-        bool(parallel and ours.needs - backer.needs)
-        and 1 <= len(backer.needs - ours.needs) <= 2
-        and not backer.vague
+    # A bare number must count something ("3 seats") or be given as a value ("Seats: 3").
+    return bool(claimed.readings[0].dimension) or all(
+        one.word_before in _LINKS or one.word_after in other.needs
+        for one, other in ((ours, theirs), (theirs, ours))
     )
+
+
+def _other_subject(ours: Frame, rival: Frame, backer: Frame, same_sentence: bool) -> bool:
+    """The claimed value stands in a clause built like the rival's, but about something else."""
+    parallel = rival.topic & backer.topic or (
+        same_sentence and rival.word_before == backer.word_before
+    )
+    return bool(parallel and ours.topic - backer.topic) and 1 <= len(backer.topic - ours.topic) <= 2
 
 
 def _in_full(text: str, figure: Figure) -> str:

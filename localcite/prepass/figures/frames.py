@@ -1,33 +1,50 @@
 """The words that say which quantity a figure measures, and whose it is."""
 
 import functools
+import itertools
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from localcite.prepass.figures.reading import figures_in
 from localcite.prepass.figures.types import Figure
 from localcite.text import FUNCTION_WORDS, WORD, stem
 
-_TOKEN = re.compile(rf"{WORD.pattern}|[,;:()，；。—]|[.!?](?=\s)")
+_Token = str | Figure
+
+# The "each" of "each year" is idle, unlike that of "$5 each".
+_TOKEN = re.compile(rf"each (?=[a-z])|{WORD.pattern}|[,;:()，；。—]|[.!?](?=\s)")
 _BREAKS = frozenset(",;()，；。—.!?") | {"and", "but", "while", "whereas"}
 _QUALIFIERS = frozenset(
     """after among as at before by depending during except excluding for from if in including
-    of on once only per plus provided since under unless until when where with without""".split()
+    of on once only or per plus provided since under unless until when where with without""".split()
 )
 _ARTICLES = frozenset({"the", "a", "an"})
 _PRONOUNS = frozenset("he her his i it its our she that their these they this those we".split())
-_VERBS = frozenset("are had has have is was were will".split())
-_LIGHT = frozenset(
-    stem(word)
-    for word in "amount came each equal every get per reach receive stand stood total".split()
-)
+_DIRECTIONS = frozenset({"by", "from", "into", "than", "to"})
+_TENSES = {
+    verb: tense
+    for tense, verbs in {"past": "was were had", "now": "is are", "future": "will"}.items()
+    for verb in verbs.split()
+}
+_VERBS = frozenset({*_TENSES, "has", "have", ":"})
+_IDLE = (FUNCTION_WORDS - {"also", "can", "could", "may", "might", "shall", "should", "would"}) | {
+    "each ",
+    *"""amounted amounts came equals every get gets per reached receive receives stands stood
+    totaled totalled totals :""".split(),
+}
 _SYNONYMS = {
     stem(word): stem(words.split()[0])
-    for words in ("price cost", "year annual annually annum yr", "day daily", "month mo")
+    for words in (
+        "price cost",
+        "year annual annually annum yr",
+        "day daily",
+        "month mo",
+        "must shall",
+        "may can",
+    )
     for word in words.split()
 }
-_TENSES = {"is": "now", "are": "now", "was": "past", "were": "past"}
-_UNREAL = frozenset({"could", "may", "might", "would"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,112 +52,147 @@ class Frame:
     needs: frozenset[str]
     """What another sentence must mention to be about the same quantity."""
     offers: frozenset[str]
-    """Everything the sentence mentions that may bear on the figure."""
+    """That, and the earlier words which its clause may leave unsaid."""
+    topic: frozenset[str]
+    """What it needs, less any subject borrowed by a clause that may have its own."""
+    roles: frozenset[tuple[str, str]]
+    """Who gives and who gets: ("from", "paris")."""
     word_before: str
     word_after: str
     tense: str
-    vague: bool
-    """Its subject is a pronoun, or the sentence pairs subjects and figures "respectively"."""
 
 
-@dataclass(slots=True)
-class _Clause:
-    opener: str
-    tokens: list[str | Figure] = field(default_factory=list)
+class Sentence:
+    """A sentence or table row, cut into clauses."""
 
-    @property
-    def first(self) -> str:
-        return _lower(self.tokens[0])
+    def __init__(self, text: str) -> None:
+        self._openers, self._clauses = _clauses(text)
+        tokens = list(itertools.chain(*self._clauses))
+        self.terms = _terms(tokens)
+        self.names = tuple(dict.fromkeys(filter(None, map(_term, filter(_is_name, tokens)))))
+        """Its capitalised words and dates, in order."""
+        self.vague = bool(tokens) and (_lower(tokens[0]) in _PRONOUNS or "respectively" in tokens)
+        """Its subject is a pronoun, or stands far from its figure."""
+        self._is_row = all(
+            ":" in clause
+            for opener, clause in zip(self._openers, self._clauses, strict=True)
+            if opener in ("", ";")
+        )
 
-    @property
-    def figures(self) -> list[Figure]:
-        return [token for token in self.tokens if isinstance(token, Figure)]
+    def frame(self, figure: Figure) -> Frame:
+        index, at = next(
+            (index, at)
+            for index, clause in enumerate(self._clauses)
+            for at, token in enumerate(clause)
+            if isinstance(token, Figure) and token.start == figure.start
+        )
+        clause = self._clauses[index]
+        own = clause[:at] + clause[at + 1 :]
+        words = own + (self._row_key(index, figure) if self._is_row else self._qualifiers(index))
+        borrowed = [] if self._is_row else self._borrowed_subject(index)
+        needs = _terms(words + borrowed)
+        has_own_subject = _lower(clause[0]) not in _PRONOUNS and _VERBS.intersection(clause[1:at])
+        plain = [word for word in words if _lower(word) not in _ARTICLES]
+        return Frame(
+            needs=needs,
+            offers=needs | _terms(itertools.chain(*self._clauses[:index])),
+            topic=_terms(words) if has_own_subject else needs,
+            roles=frozenset(
+                (_lower(word), _term(after))
+                for word, after in itertools.pairwise(plain)
+                if _lower(word) in _DIRECTIONS and _term(after)
+            ),
+            word_before=_lower(clause[at - 1]) if at else "",
+            word_after=_term(own[at]) if at < len(own) else "",
+            tense=next((_TENSES[word] for word in map(_lower, own) if word in _TENSES), ""),
+        )
 
-    @property
-    def subject(self) -> list[str | Figure]:
-        """The words before the verb: roughly, up to an auxiliary or else the first two."""
-        for index, token in enumerate(self.tokens):
-            if token in _VERBS or token == ":":
-                return self.tokens[:index]
-        return self.tokens[: 2 + (self.first in _ARTICLES)]
+    def _qualifiers(self, index: int) -> list[_Token]:
+        """The other clauses that bear on one: all but those that report a figure of their own."""
+        before = [
+            clause
+            for clause in self._clauses[:index]
+            if not _figures(clause) or _lower(clause[0]) in _QUALIFIERS
+        ]
+        # A lead-in such as "In 2019," or "Two days later," says nothing without what follows.
+        own = self._clauses[index]
+        is_lead_in = len(_terms(own)) <= 2 and not _VERBS.intersection(own)
+        after = [
+            clause
+            for at, clause in enumerate(self._clauses[index + 1 :], index + 1)
+            if _lower(clause[0]) in _QUALIFIERS
+            or ((is_lead_in or self._openers[at] == "(") and not _figures(clause))
+        ]
+        return list(itertools.chain(*before, *after))
+
+    def _borrowed_subject(self, index: int) -> list[_Token]:
+        """Roughly the words before the verb of the first clause with a figure."""
+        if _lower(self._clauses[index][0]) in _ARTICLES and self._openers[index] != "(":
+            return []
+        for clause in self._clauses[:index]:
+            if _figures(clause) and _lower(clause[0]) not in _QUALIFIERS:
+                guess = 2 + (_lower(clause[0]) in _ARTICLES)
+                return clause[
+                    : next((at for at, word in enumerate(clause) if word in _VERBS), guess)
+                ]
+        return []
+
+    def _row_key(self, index: int, figure: Figure) -> list[_Token]:
+        """The first cell says what a row is about, unless it is one more value like this one."""
+        key = self._clauses[0]
+        if not index or any(other.dimension == figure.dimension != "" for other in _figures(key)):
+            return []
+        return key[key.index(":") + 1 :] if ":" in key else key
 
 
-@functools.lru_cache(maxsize=2_048)
-def frames_in(text: str) -> dict[int, Frame]:
-    """The frame of each figure, by where the figure starts."""
-    clauses = _clauses(text)
-    is_row = all(":" in clause.tokens for clause in clauses if clause.opener in ("", ";"))
-    everything = _terms([token for clause in clauses for token in clause.tokens])
-    vague = bool(clauses) and (clauses[0].first in _PRONOUNS or stem("respectively") in everything)
-    frames = {}
-    for index, clause in enumerate(clauses):
-        for figure in clause.figures:
-            context = _row_key(clauses, index, figure) if is_row else _context(clauses, index)
-            own = [token for token in clause.tokens if token is not figure]
-            at = clause.tokens.index(figure)
-            frames[figure.start] = Frame(
-                needs=_terms(context + own),
-                offers=everything,
-                word_before=_lower(clause.tokens[at - 1]) if at else "",
-                word_after=stem(_lower(clause.tokens[at + 1])) if at < len(own) else "",
-                tense=next((_TENSES[word] for word in map(_lower, own) if word in _TENSES), ""),
-                vague=vague,
-            )
-    return frames
+sentence = functools.lru_cache(maxsize=2_048)(Sentence)
 
 
-def _clauses(text: str) -> list[_Clause]:
-    tokens: list[str | Figure] = []
+def _clauses(text: str) -> tuple[list[str], list[list[_Token]]]:
+    """Each clause, without hedges and range words, and the mark or conjunction that opens it."""
+    tokens: list[_Token] = []
     done = 0
     for figure in figures_in(text):
         if not (figure.partner and figure.partner.start < figure.start):
             tokens += _TOKEN.findall(text, done, max(done, figure.hedge_start))
         tokens.append(figure)
         done = figure.end
-    clauses = [_Clause("")]
+    openers: list[str] = []
+    clauses: list[list[_Token]] = []
+    opener: str | None = ""
     for token in tokens + _TOKEN.findall(text, done):
         if isinstance(token, str) and token in _BREAKS:
-            clauses.append(_Clause(token))
+            opener = token
+        elif opener is None:
+            clauses[-1].append(token)
         else:
-            clauses[-1].tokens.append(token)
-    return [clause for clause in clauses if clause.tokens]
+            openers.append(opener)
+            clauses.append([token])
+            opener = None
+    return openers, clauses
 
 
-def _context(clauses: list[_Clause], index: int) -> list[str | Figure]:
-    """What the other clauses of a sentence add to one of them."""
-    context: list[str | Figure] = []
-    has_subject = clauses[index].first in _ARTICLES
-    for clause in clauses[:index]:
-        if not clause.figures or clause.first in _QUALIFIERS:
-            context += clause.tokens
-        elif not has_subject:
-            context += clause.subject
-            has_subject = True
-    for clause in clauses[index + 1 :]:
-        if clause.first in _QUALIFIERS or (clause.opener == "(" and not clause.figures):
-            context += clause.tokens
-    return context
+def _figures(clause: list[_Token]) -> list[Figure]:
+    return [token for token in clause if isinstance(token, Figure)]
 
 
-def _row_key(cells: list[_Clause], index: int, figure: Figure) -> list[str | Figure]:
-    """A row's first cell says what the row is about, unless it is one more value like this one."""
-    key = cells[0]
-    if not index or any(other.dimension == figure.dimension != "" for other in key.figures):
-        return []
-    return key.tokens[key.tokens.index(":") + 1 :] if ":" in key.tokens else key.tokens
+def _is_name(token: _Token) -> bool:
+    return token[0].isupper() if isinstance(token, str) else bool(token.days)
 
 
-def _terms(tokens: list[str | Figure]) -> frozenset[str]:
-    terms = set()
-    for token in tokens:
-        if isinstance(token, Figure):
-            terms.add(token.key)
-        elif token in _UNREAL or (token.isupper() and len(token) > 1):
-            terms.add(token.lower())
-        elif token.lower() not in FUNCTION_WORDS and token != ":":
-            terms.add(_SYNONYMS.get(stem(token), stem(token)))
-    return frozenset(terms - _LIGHT)
-
-
-def _lower(token: str | Figure) -> str:
+def _lower(token: _Token) -> str:
     return token.lower() if isinstance(token, str) else ""
+
+
+def _terms(tokens: Iterable[_Token]) -> frozenset[str]:
+    return frozenset(filter(None, map(_term, tokens)))
+
+
+@functools.lru_cache(maxsize=50_000)
+def _term(token: _Token) -> str:
+    """What a token counts as when frames are compared; empty for an idle word."""
+    if isinstance(token, Figure):
+        return token.key
+    if token.lower() in _IDLE and not (token.isupper() and len(token) > 1):
+        return ""
+    return _SYNONYMS.get(stem(token), stem(token))

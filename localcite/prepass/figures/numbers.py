@@ -19,7 +19,7 @@ ORDINALS = {word: value for value, word in enumerate(_ORDINALS.split(), 1)} | {"
 _PARTS = {"half": 2, "quarter": 4} | {word: n for word, n in ORDINALS.items() if 3 <= n <= 10}
 
 _UNDER_100 = (
-    rf"(?:(?:{'|'.join(_TENS.split())})(?:[- ](?:{'|'.join(_SMALL.split()[1:10])})\b)?"
+    rf"(?:(?:{'|'.join(_TENS.split())})(?:(?:[- ]| - )(?:{'|'.join(_SMALL.split()[1:10])})\b)?"
     rf"|{'|'.join(_SMALL.split())})\b"
 )
 _BIG = r"(?:hundred|thousand|million|billion|trillion|dozen)\b"
@@ -29,6 +29,7 @@ _WORDS = re.compile(
     rf"(?: point(?: (?:{'|'.join(_SMALL.split()[:10])})\b){{1,6}})?",
     re.IGNORECASE | re.ASCII,
 )
+_LAST_SCALES = re.compile(rf"(?: {_BIG}){{1,2}}", re.IGNORECASE | re.ASCII)
 _ORDINAL = re.compile(
     rf"(?:({'|'.join(_TENS.split())})-)?({'|'.join(ORDINALS)})\b|(\d{{1,4}})(?:st|nd|rd|th)\b",
     re.IGNORECASE | re.ASCII,
@@ -116,7 +117,7 @@ def _from_digits(found: re.Match[str]) -> Number:
 
 def _from_words(found: re.Match[str]) -> Number:
     whole, _, decimals = found[0].lower().partition(" point ")
-    words = re.split("[- ]", whole)
+    words = re.split("[- ]+", whole)
     total = group = 0.0
     for word in words:
         if word not in SCALES:
@@ -134,9 +135,6 @@ def _from_words(found: re.Match[str]) -> Number:
             group *= SCALES[word]
         return Number(last.end(), (total + group,), _step(f"{total + group:.0f}"))
     return Number(found.end(), (total + group,), _step(f"{total + group:.0f}"))
-
-
-_LAST_SCALES = re.compile(rf"(?: {_BIG}){{1,2}}", re.IGNORECASE | re.ASCII)
 
 
 def _step(digits: str) -> float:

@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import math
 import re
 
 from localcite.prepass.figures.dates import MONTHS, NAMED_HOURS, read_date, read_time
@@ -30,7 +29,7 @@ def _any_of(spellings: list[str]) -> str:
     return "|".join(re.escape(spelling).replace(r"\ ", r"[\s-]") for spelling in longest_first)
 
 
-_END = rf"(?![{_LETTER}²³]|(?<=[{_LETTER}])\d)"
+_END = rf"(?![{_LETTER}²³]|(?<=[{_LETTER}])\d|(?<=[$€£¥₹])\s?\d)"
 _SCALE = re.compile(rf"[\s-]?({_any_of(list(SCALES))}){_END}", re.IGNORECASE)
 _UNIT = re.compile(rf"[\s-]?({_any_of(list(UNITS))}){_END}", re.IGNORECASE)
 _PER = re.compile(r"\s?/|\sper(?=\s)")
@@ -51,6 +50,9 @@ _LABEL = re.compile(
     r"|Of|At|With|From|Since|Take)\b)[A-Z][A-Za-z]+ )$"
 )
 _NOT_A_COUNT = re.compile(r"(?i:\b(?:the|no|any|each|every|this|that|which) )$")
+_AFTER_A_PRONOUN = re.compile(r"['’]s| (?:of|another|can|must|should|may|might)\b")
+_NOT_A_RANK = re.compile(r"[Tt]hird[- ][Pp]art(?:y|ies)")
+_ONE_OF_TWO_HALVES = re.compile(r"\b(?:first|second|last|latter|other)[- ]$", re.IGNORECASE)
 _HEDGES = {
     Hedge.EXACTLY: "exactly|precisely",
     Hedge.ABOUT: r"about|around|approx(?:imately|\.)?|roughly|some|circa|ca\.|close to|estimated"
@@ -70,7 +72,7 @@ _HEDGE = re.compile(
     re.IGNORECASE,
 )
 _HEDGE_AFTER = re.compile(
-    r"(?P<ABOVE>\+|[- ]plus\b| (?:or|and) (?:more|over|above|older|higher|longer)\b)"
+    r"(?P<ABOVE>\+|[- ]plus\b| (?:or|and) (?:more|over|above|older|higher|longer|greater|better)\b)"
     r"|(?P<BELOW> (?:or|and) (?:less|fewer|under|below|younger|lower)\b)"
     r"|(?P<ABOUT> or so\b)|(?P<EXACTLY> exactly\b)"
 )
@@ -124,6 +126,10 @@ def _read_one(text: str, start: int, word: str, floor: int) -> Figure | None:
         if _GLUED.search(text, max(floor, start - 2), start):
             return None
         if word.isalpha():
+            if _NOT_A_RANK.match(text, start) or (
+                word == "half" and _before(_ONE_OF_TWO_HALVES, text, start)
+            ):
+                return None
             if share := read_share(text, start):
                 readings = (Reading("percent", 100 * share.values[0], 5),)
                 return Figure(
@@ -133,7 +139,9 @@ def _read_one(text: str, start: int, word: str, floor: int) -> Figure | None:
             return moment
         if rank := read_ordinal(text, start):
             readings = (Reading("rank", rank.values[0]),)
-            return Figure(text[start : rank.end], start, rank.end, readings, label=True)
+            return Figure(
+                text[start : rank.end], start, rank.end, readings, (), rank.values[0], label=True
+            )
     number = read_number(text, start)
     return _read_amount(text, start, number, currency, floor) if number and number.values else None
 
@@ -166,13 +174,15 @@ def _read_amount(
         return figure
     if written.lower().startswith("half") or (
         written.lower() == "one"
-        and (text.startswith((" of ", " another"), end) or _before(_NOT_A_COUNT, text, start))
+        and (_AFTER_A_PRONOUN.match(text, end) or _before(_NOT_A_COUNT, text, start))
     ):
         return None
     if written.isdecimal() and len(written) == 4 and 1500 <= int(written) <= 2100:
         figure.days = (Day(int(written)),)
     else:
-        is_code = written.isdecimal() and (len(written) > 4 or written.startswith("0"))
+        is_code = written.isdecimal() and (
+            written.startswith("0") or (len(written) > 4 and number.step < 100)
+        )
         figure.label = (is_code and written != "0") or bool(_before(_LABEL, text, start))
     return figure
 
@@ -244,6 +254,9 @@ def _join(low: Figure, high: Figure) -> None:
     low.partner, high.partner = high, low
     if high.hedge is Hedge.NONE:
         high.hedge = low.hedge
+    if low.days and low.amount and len(high.text) == 2 and high.text.isdecimal():
+        high.days = (Day(low.days[0].year // 100 * 100 + int(high.text)),)  # 2018–19
+        low.shares_unit = high.shares_unit = True
     if low.days or high.days or low.amount is None or not high.amount:
         return
     low.label = high.label = low.label and not high.dimension
@@ -263,7 +276,6 @@ def _join(low: Figure, high: Figure) -> None:
                 step=low.readings[0].step * scale * sense.unit,
             )
             for sense in high.readings
-            if math.isfinite(sense.value)
         )
         low.shares_unit = high.shares_unit = True
 

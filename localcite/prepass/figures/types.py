@@ -64,4 +64,6 @@ class Figure:
     @property
     def key(self) -> str:
         """The same for every spelling of a value."""
-        return str(self.days[0]) if self.days else f"{self.readings[0].value:.12g}"
+        if self.days:
+            return "-".join(map(str, self.days[0]))
+        return f"{self.readings[0].value:.12g}"
