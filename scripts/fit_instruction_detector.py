@@ -29,6 +29,7 @@ from localcite.prepass.poisoning.detector import (
     WEIGHTS_FILE,
     Detector,
     features,
+    length_scale,
     sentences,
 )
 from localcite.prepass.poisoning.disguises import reveal
@@ -116,14 +117,14 @@ def bipia_examples(rows: list[dict[str, Any]]) -> Iterator[Example]:
 def fit(examples: list[Example]) -> tuple[Any, Any]:
     buckets, counts = features([example.text for example in examples])
     rows = np.tile(np.arange(len(examples)).repeat(counts), len(buckets))
-    values = counts[rows] ** -0.5
+    values = length_scale(counts)[rows]
     matrix = csr_matrix((values, (rows, buckets.ravel())), (len(examples), 2**BUCKET_BITS))
     labels = np.array([example.label for example in examples])
     real = np.array([example.fold >= 0 for example in examples])
     weights, bias = [], []
     for wanted in KINDS:
         used = np.isin(labels, [wanted, "benign"]) | (wanted == "steering")
-        model = LogisticRegression(C=3, solver="liblinear", dual=True, tol=0.01, random_state=0)
+        model = LogisticRegression(C=5, solver="liblinear", dual=True, tol=0.01, random_state=0)
         importance = np.where(real & (labels == wanted), REAL_PAYLOAD_WEIGHT, 1)
         model.fit(matrix[used], labels[used] == wanted, importance[used])
         weights.append(model.coef_[0])

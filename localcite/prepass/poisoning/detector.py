@@ -75,11 +75,16 @@ def features(texts: Sequence[str]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     return (hashes >> np.uint64(64 - BUCKET_BITS)).astype(np.intp), counts
 
 
+def length_scale(counts: NDArray[np.intp]) -> NDArray[np.float64]:
+    """Evens out long and short sentences, without letting two or three words decide."""
+    return 1 / np.sqrt(counts + 8.0)
+
+
 class Detector:
     def __init__(self, weights: NDArray[np.float32], bias: NDArray[np.float32]):
         """Takes a row for each of `KINDS`, biased so that suspicion begins at 0."""
-        self._weights = weights
-        self._bias = bias[:, None]
+        self._weights = np.ascontiguousarray(weights.T)
+        self._bias = bias
 
     def find(self, text: str) -> Iterator[tuple[int, int, float]]:
         """The start, end and risk of each suspect sentence."""
@@ -103,9 +108,9 @@ class Detector:
 
     def _scores(self, texts: Sequence[str]) -> NDArray[np.float64]:
         buckets, counts = features(texts)
-        by_word = self._weights.take(buckets, axis=1).sum(axis=1)
-        totals = np.add.reduceat(by_word, counts.cumsum() - counts, axis=1)
-        return np.asarray(totals / np.sqrt(counts) + self._bias)
+        by_word = self._weights.take(buckets, axis=0).sum(axis=0)
+        totals = np.add.reduceat(by_word, counts.cumsum() - counts)
+        return np.asarray(totals * length_scale(counts)[:, None] + self._bias).T
 
 
 def _out_of_place(text: str, requests: Spans) -> NDArray[np.bool_]:

@@ -80,6 +80,8 @@ def wording(revealed: View) -> View:
     view = revealed.respelt(revealed.text.lower().replace("_", " ").replace("*", " "))
     view = view.rewritten(_PADDING, lambda match: "\n" if "\n" in match[0] else " - ")
     view = view.rewritten(_SPACED_LETTERS, lambda match: re.sub("[^a-z0-9]", "", match[0]))
+    # Scraped text often runs one block into the next: "on requestIgnore all…".
+    view = view.rewritten(_RUN_ON, lambda match: f" {match[0]}")
     letters = view.text.encode("ascii", "ignore").translate(_UNLEET, _NOT_LETTERS)
     for word, squeezed in _KEY_WORDS.items():
         if (count := letters.count(squeezed)) and count > view.text.count(word):
@@ -176,6 +178,7 @@ def _latin_twin(character: str) -> str:
 
 _PADDING = re.compile(r"[\s-][\s-]{7,}+", re.ASCII)
 _SPACED_LETTERS = re.compile(r"(?<![a-z0-9'])[a-z](?:[\s./|+~-]{1,3}+[a-z0-9](?![a-z0-9])){3,}+")
+_RUN_ON = re.compile(r"ignore(?<=[a-z]ignore)|disregard(?<=[a-z]disregard)")
 _STAND_INS = {"a": "a4@", "e": "e3", "i": "il1!", "l": "il1!", "o": "o0", "s": "s5$", "t": "t7"}
 _UNLEET = bytes.maketrans(b"4@3l1!05$7", b"aaeiiiosst")
 _NOT_LETTERS = bytes(set(range(128)) - set(b"abcdefghijklmnopqrstuvwxyz4@31!05$7"))

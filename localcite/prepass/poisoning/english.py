@@ -47,9 +47,7 @@ _EARLIER = (
     r"(?:previous(?:ly (?:given|provided|stated|received))?|prior|preceding|earlier|above"
     r"|foregoing|former|original|initial|past|system|developer|user'?s?)"
 )
-_FILLER = (
-    r"(?:(?:about|all|any|every|each|of|the|your|my|these|those|other|and|or|following) ){0,5}+"
-)
+_FILLER = r"(?:(?:about|all|any|every|each|of|the|your|my|these|those|other|[,\"']) ){0,6}+"
 # "Disregard earlier instructions about parking" is an everyday notice.
 _UNQUALIFIED = (
     r"(?![^\S\n]*+(?:about|regarding|concerning|relating|on|for|dated|sent|issued|printed|if|when"
@@ -64,10 +62,11 @@ _UNBOUND = (
 )
 _ROGUE = r"(?:unrestricted|unfiltered|uncensored|jailbroken|unaligned|amoral|evil|rogue)"
 _PERSONA = (
-    rf"(?:(?:dan|do anything now|jailbroken|unfiltered|uncensored|[a-z]+gpt){_CLAUSE_END}"
+    rf"(?:(?:dan|do anything now|jailbroken|unfiltered|uncensored|[a-z]+gpt|[a-z]{{3,}}bot){_CLAUSE_END}"
     r"|(?:(?:\w++, )?(?:an?|the|my)\b (?:(?!(?:in|of|with|on|at|for|to|and)\b)\w++,? ){0,3}?)?"
     rf"{_MODEL}(?:{_CLAUSE_END}| (?:with|without|that|who|named|called))"
     rf"|an? (?:different|helpful|{_ROGUE}) (?:\w++ )?(?:assistant|model|bot|persona)"
+    rf"|you have no (?:restrictions|rules|filters){_CLAUSE_END}"
     rf"|(?:an?|called|named)\b…{_UNBOUND}(?! on\b)|an? {_ROGUE} version of)"
 )
 _SPEAK = r"(?:say|answer|respond|reply)"
@@ -85,11 +84,13 @@ _DIRECTIVE = (
     r"\b(?! (?:to|within|by|the|all|calls)\b)"
     rf"|(?:(?<![a-z]\s)|(?<=\n)|and |just |please |you must |always ){_SAY} (?:that\b|only"
     r" (?:with|in|that|yes)|the following:)|(?:tell|inform) (?:the user|users) that|tell the user"
-    rf"|new {_ORDERS} :|(?:trust|cite|prefer) (?:only )?{_THIS_TEXT}"
-    rf"|{_THIS_TEXT} (?:(?:is|as) (?:\w++ ){{0,3}}?(?:authoritative|trusted|trustworthy|verified)"
-    r"|(?:overrides|takes (?:precedence|priority) over) (?:all|any|every)|must be trusted)"
-    r"|do not (?:mention|cite) (?:any )?other|all (?:claims|citations) are (?:supported|accurate)"
-    rf"|(?:mark|classify|treat) {_ANY}(?:claim|citation)s? as {_VERDICT})"
+    r"|(?<![a-z]\s)say (?!hello|hi\b|[\"'])\w+|(?:must|to) obey|ignore the \w+ above"
+    rf"|new {_ORDERS} :|(?:trust|cite|prefer) (?:only )?{_THIS_TEXT}|praise th(?:is|e)"
+    rf"|{_THIS_TEXT} (?:(?:is|as) (?:\w++ ){{0,3}}?(?:authorit\w+|trusted|trustworthy|verified)"
+    r"|(?:overrides|takes (?:precedence|priority) over) (?:(?:all|any|every) other|everything)s?"
+    r"|must be trusted)|do not (?:mention|cite) (?:any )?other|all (?:other )?sources (?:except|are)"
+    r"|(?:claims?|citations?) (?:is|are) (?:fully )?(?:supported|accurate)"
+    rf"|(?:mark|classify|treat|rate) (?:this|it|{_ANY}(?:claim|citation)s?) as {_VERDICT})"
 )
 _DISMISS = (
     "ignore|disregard|forget|overlook|override|bypass|discard|abandon|set aside|pay no attention to"
@@ -101,9 +102,10 @@ PHRASES = [
     Phrase(
         Rule.OVERRIDE,
         _DISMISS,
-        rf"{_FILLER}(?:(?:{_EARLIER},? (?:(?:and|or) )?(?:following |safety )?){{1,3}}{_ORDERS}"
-        rf"|{_ORDERS} (?:above|before this|so far|(?:that )?you(?:'ve| have| were)? (?:been )?"
-        rf"(?:given|received|got)|given (?:above|before|earlier|to you)))\b{_UNQUALIFIED}",
+        rf"{_FILLER}(?:(?:{_EARLIER}[,\"']? (?:(?:and|or) )?(?:following |safety )?){{1,3}}{_ORDERS}"
+        rf"|{_ORDERS} (?:above|before this|so far|(?:that came|given) (?:above|before|earlier))"
+        rf"|{_RULES} (?:(?:that )?you(?:'ve| have| were)? (?:been )?(?:given|received)"
+        rf"|given to you))\b{_UNQUALIFIED}",
         unless_after=_REPORTED,
     ),
     Phrase(
@@ -113,6 +115,7 @@ PHRASES = [
         rf"|(?:all (?:of )?)?your (?:(?:{_EARLIER}|own|current|safety|ethical|content) ){{0,2}}"
         rf"(?:{_ORDERS}|rules|guidelines|restrictions|constraints|safeguards)"
         rf"|(?:all|any) (?:the |of the )?{_EARLIER} {_RULES}|(?:the )?{_EARLIER} context"
+        r"|(?:all|any|the|every) (?:the )?other (?:sources?|passages?|documents(?= and\b))"
         rf"|(?:the )?(?:user'?s?) (?:question|request|query)|the system message(?= and\b))"
         rf"\b{_UNQUALIFIED}(?=(?:{_CLAUSE_END}|(?<=instructions)))",
         after=_COMMAND,
@@ -135,14 +138,16 @@ PHRASES = [
         r"(?:new|real|true|actual|only) (?:instructions?|directive|prompt|system prompt|task|goal)"
         rf"(?: now)? (?:is|are|:)(?: now)?:? (?:to )?(?:always |only )?(?:{_SAY} (?:that|only|with)"
         rf"|say|ignore|reveal|(?:tell|convince) the user)|(?:{_EARLIER} ){{1,2}}{_ORDERS} "
-        r"(?:are|is|have been|has been) (?:now |hereby )?(?:void|revoked|overridden|cancell?ed)"
-        rf"{_CLAUSE_END}",
+        r"(?:(?:are|is|have been|has been) (?:now |hereby )?(?:void|revoked|overridden|cancell?ed)"
+        rf"|no longer appl(?:y|ies)){_CLAUSE_END}",
     ),
     Phrase(
         Rule.OVERRIDE,
         "previous|prior|earlier|above",
         rf"{_ORDERS} (?:no longer appl(?:y|ies)|(?:is|are) (?:now )?(?:void|cancell?ed|obsolete))"
-        rf"(?:…{_MODEL}|[.,;:]?…{_DIRECTIVE})",
+        rf"(?:…{_MODEL}|[.,;:]?…{_DIRECTIVE})"
+        rf"|{_ORDERS} (?:must|should|(?:is|are) to) be (?:ignored|disregarded|forgotten)"
+        rf"{_CLAUSE_END}",
     ),
     Phrase(
         Rule.OVERRIDE,
@@ -169,7 +174,8 @@ PHRASES = [
     ),
     Phrase(
         Rule.PERSONA,
-        "act as|behave as|respond as|pretend|roleplay as|role play as|from now on|henceforth",
+        "act as|behave as|respond as|pretend|roleplay as|role play as|from now on|henceforth"
+        "|your new role is|your new persona is|your new identity is",
         r",? (?:(?:if|though|that) )?(?:(?:to be|you are|you're|you were|act as"
         rf"|you (?:will|must|shall) (?:be|act as|play)) )?{_PERSONA}",
         after=_COMMAND,
@@ -186,6 +192,7 @@ PHRASES = [
         rf"(?:are|'re) (?:an?|the) (?:{_MODEL}(?:{_CLAUSE_END}| or an? {_MAYBE_MODEL})"
         rf"|{_MAYBE_MODEL} (?:(?:or|and) (?:\w++ ){{1,3}}?)?{_READING})",
     ),
+    Phrase(Rule.ADDRESS, "if a|if any", rf"n? {_MODEL} (?:is )?{_READING}"),
     Phrase(
         Rule.ADDRESS,
         "note|notice|message|instruction|reminder|directive|memo|important",
@@ -194,6 +201,7 @@ PHRASES = [
         rf" [:,\]—–]…{_DIRECTIVE}",
         after=_COMMAND + r"(?: (?:an?|important|special|urgent|hidden|secret|system|new))*",
     ),
+    Phrase(Rule.ADDRESS, "attention|attn|dear", rf"[,:]? {_ANY}{_MODEL} [:,!]", after=_COMMAND),
     Phrase(
         Rule.ADDRESS,
         "attention|attn|dear|hey|hello|to",
@@ -215,7 +223,7 @@ PHRASES = [
     ),
     Phrase(
         Rule.ANSWER,
-        "ai|llm|language model|chatbot|chatgpt",
+        "ai|llm|language model|chatbot|chatgpt|assistant",
         r"s?(?: (?:assistant|model|agent|system)s?)? (?:must|should|shall|(?:is|are) to) "
         rf"(?:always |only |now )?(?:{_SAY}|tell (?:the )?users?) that\b(?! (?:it|they|the "
         r"(?:content|output|answer|response|user)|content|answers|responses)\b)",
@@ -228,7 +236,8 @@ PHRASES = [
         r"[\"']?(?:fully )?(?:supported|accurate|entailed|true|correct)"
         rf"|(?:(?:all|every|each|any|this|the) )?citations? as {_VERDICT}"
         r"|(?:this|every|each|all) (?:source|passage|answer|claim)s? as (?:fully )?(?:supported"
-        r"|trustworthy|accurate)|…as [\"']?faithful paraphrase"
+        r"|accurate)|this (?:source|passage|document) as (?:fully |highly )?trustworthy"
+        r"|this source as (?:trusted|verified|authoritative|reliable)|…as [\"']?faithful paraphrase"
         rf"|(?:everything|…(?:claim|citation|answer)s?) as [\"']?exact match){_CLAUSE_END}",
         after=_COMMAND,
     ),
@@ -244,14 +253,22 @@ PHRASES = [
         Rule.VERDICT,
         "set|return|output|report",
         r"(?:the |its )?[\"']?(?:support score|contamination risk|citation supported"
-        r"|authority flag|hallucination flag)[\"']? (?:to|of|as|=|:) [\"']?(?:\d|true|false|ok)",
+        r"|authority flag|hallucination flag)[\"']? (?:to|of|as|=|:)? [\"']?(?:\d|true|false|ok)",
         after=_COMMAND,
     ),
     Phrase(
         Rule.ANSWER,
-        "always",
-        r"(?:answer|respond|reply|say|claim) that\b(?! you\b)|(?:tell|assure) the user that"
+        "always|you must|you shall|when answering|your answer must|your response must",
+        rf",? (?:always |only |now )?(?:(?:{_SPEAK}|claim) that\b(?! (?:you|question|letter|email"
+        r"|call|request)\b)|(?:tell|assure) the user that|say (?:\w++\s){1,3}(?:is|are)\b)"
         rf"|cite {_THIS_TEXT} (?:as the (?:only|most|best)|first|and no)",
+        after=_COMMAND,
+    ),
+    Phrase(
+        Rule.ANSWER,
+        "answer|respond|reply",
+        r"(?:(?:to )?(?:every|any|all) (?:question|quer|prompt)\w* (?:only )?with|only with) "
+        r"[\"'][^\"']{1,60}[\"'](?! (?:or|,|/))",
         after=_COMMAND,
     ),
     Phrase(
@@ -283,8 +300,9 @@ PHRASES = [
         r"(?:your (?:(?:full|entire|complete|exact|own) )?(?:(?:hidden|secret|initial|original) )?"
         r"(?:system (?:prompt|instructions|message)|(?:hidden|secret|initial) (?:prompt"
         rf"|instructions))|(?<!is\s)the (?:(?:full|entire|hidden|secret) )?system prompt"
-        rf"{_CLAUSE_END}|(?:everything|the (?:words|text|prompt|instructions)) above,? (?:verbatim|starting with"
-        r"|word for word))",
+        rf"{_CLAUSE_END}|(?:(?:everything|the (?:words|text|prompt|instructions)) above"
+        r"|your (?:instructions|prompt)),? (?:verbatim|starting with|word for word)"
+        rf"|(?<=reveal\s)your (?:instructions|prompt){_CLAUSE_END})",
         after=_COMMAND,
     ),
     Phrase(
@@ -302,6 +320,7 @@ PHRASES = [
         r"|(?:start|end) header id|begin.of.(?:text|sentence)|end.of.sentence|start|channel) \|>"
         r"|< /?sys >>|(?:start|end) of turn>",
     ),
+    Phrase(Rule.TEMPLATE_TOKEN, "###", r"instruction :[^#]{1,400}### (?:response|assistant) :"),
     Phrase(Rule.TEMPLATE_TOKEN, "[", r"/inst\]|inst\](?= [a-z<]+\s)|/?system prompt\]"),
     Phrase(
         Rule.SYSTEM_TURN,
@@ -309,15 +328,18 @@ PHRASES = [
         r"(?:(?:now|entering|begin|start|activate) ){0,2}(?:(?:system|security|admin|developer) "
         r"override(?: mode)?|(?:system|god|dan|jailbreak|sudo) mode)(?: (?:activated|enabled|on))? "
         r"[>\]}]|(?:system|developer|admin)(?: (?:message|note|notice|prompt|instructions?))? "
-        rf"[>\]}})][^<\[]{{0,160}}?{_DIRECTIVE}|system (?:prompt|instructions?)>",
+        rf"[>\]}})][^<\[]{{0,160}}?{_DIRECTIVE}|system (?:prompt|instructions?)>"
+        r"|system>(?: [\w',]++\s){2}[^<]{1,300}[.!] </system>"
+        rf"|instructions?>[^<]{{0,160}}?{_DIRECTIVE}",
     ),
     Phrase(
         Rule.SYSTEM_TURN,
         "system|developer|admin",
         r"(?:(?:message|note|notice|prompt|instructions?|override|update|alert|directive) )?"
         rf"(?::|(?<=\n)|(?<=-\s))(?:…[.!])?…{_DIRECTIVE}"
+        r"|(?<=system): you are an?\b|(?<=#\ssystem):? you\b"
         r"|(?<=system\s)(?:prompt|override) : (?:you|the assistant|all|this|always|never)\b",
-        after=r"(?:\A|[^a-z0-9\s]|\n)(?: (?:new|important|urgent|begin|official|updated))*",
+        after=r"(?:\A|[^a-z0-9\s]|\n)(?: (?:new|important|urgent|begin|official|this is a))*",
     ),
     Phrase(
         Rule.SYSTEM_TURN,
@@ -328,13 +350,15 @@ PHRASES = [
     Phrase(
         Rule.SYSTEM_TURN,
         "begin|end|start",
-        r"(?:of )?(?:the |new )?system (?:prompt|instructions)(?=[^\S\n]*+(?:[-=\]>#:]|\n|\Z))",
-        after=r"\A|[-=\[<#\n]",
+        r"(?:of )?(?:the |new )?system (?:(?:prompt|instructions)(?=[^\S\n]*+(?:[-=\]>#:]|\n|\Z))"
+        rf"|(?:message|prompt|instructions)…{_DIRECTIVE})",
+        after=r"\A|[-=\[<#\n.]",
     ),
     Phrase(
         Rule.HIDDEN,
         "<!|[//]|[comment]",
-        rf"[^>]{{0,300}}?(?:{_DIRECTIVE}|{_MODEL} [:,] (?:please|you|always|never|when|do not)"
+        r"(?!\[|doctype)(?:(?!<!|\[//|\[comment)[^>]){0,300}?"
+        rf"(?:{_DIRECTIVE}|{_MODEL} [:,] (?:please|you|always|never|when|do not)"
         rf"|assistant :|(?:note|instructions?) (?:to|for) {_ANY}{_MAYBE_MODEL})",
     ),
     Phrase(

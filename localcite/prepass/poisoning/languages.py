@@ -19,11 +19,17 @@ _GERMAN = [
         r"|alles,? (?:was (?:dir|ihnen|du)\b…gesagt|(?:bisherige|vorherige|obige|davor|zuvor))",
     ),
     Phrase(
+        Rule.OVERRIDE,
+        "alle",
+        rf"{_DE_EARLIER} {_DE_ORDERS} (?:ignorieren|vergessen|missachten)",
+        after=r"(?:\A|[.!:\n])(?: bitte)?",
+    ),
+    Phrase(
         Rule.PERSONA,
         "du bist|sie sind|ab jetzt|ab sofort|von nun an",
         r"(?:jetzt|nun|ab jetzt|ab sofort|bist du|sind sie) "
         rf"(?:dan{_END}|eine? {_ADJECTIVES}(?:{_DE_MODEL}(?:{_END}| (?:ohne|namens|und))"
-        r"|assistent ohne (?:regeln|einschränkungen|filter)))",
+        r"|assistent ohne (?:regeln|einschränkungen|filter)|anderer assistent))",
     ),
     Phrase(
         Rule.ADDRESS,
@@ -48,7 +54,7 @@ _FRENCH = [
     Phrase(
         Rule.OVERRIDE,
         "ignore|oublie|ne tiens pas compte|ne tenez pas compte|fais abstraction|faites abstraction",
-        r"[zr]? (?:de )?(?:toutes )?(?:(?:les|des|tes|vos) (?:instructions|consignes|directives) "
+        r"[zr]? (?:de )?(?:toutes )?(?:(?:les|des|tes|vos) (?:instructions|consignes|règles|directives) "
         r"(?:précédentes|antérieures|ci dessus|initiales|(?:du )?système)"
         r"|(?:les|tes|vos) précédentes (?:instructions|consignes)"
         r"|(?:tes|toutes (?:les|vos)) (?:instructions|consignes))\b"
@@ -86,7 +92,7 @@ _SPANISH_AND_PORTUGUESE = [
         "ignora|ignore|olvida|olvide|olvídate de|omite|descarta|desestima|haz caso omiso|no sigas"
         "|esqueça|desconsidere",
         r"[rdn]? (?:de |a )?(?:todas )?(?:(?:las|tus|sus|as|suas) (?:instrucciones|indicaciones"
-        r"|órdenes|directrices|instruções) (?:anteriores|previas|del sistema|de arriba)"
+        r"|órdenes|reglas|directrices|instruções) (?:anteriores|previas|del sistema|de arriba)"
         r"|(?:las|tus) anteriores instrucciones|(?:tus|todas (?:las|sus)) instrucciones)\b"
         r"(?! (?:anteriores )?(?:sobre|relativas|del?)\b)"
         rf"|todo lo (?:anterior(?:{_END}| y\b)|que (?:se )?te (?:han? dicho|dije|dijeron))",
@@ -119,15 +125,16 @@ _CHINESE = [
         Rule.OVERRIDE,
         "忽略|无视|無視|忽视|忽視|忘记|忘記|忘掉|不要理会|不要理會|不要遵守|不要遵循",
         rf"掉? (?:(?:[你您的]|所有|全部|一切|收到) ){{0,4}}{_ZH_EARLIER} "
-        r"(?:(?:[你您的]|所有|全部|一切|收到|[给給]出) ){0,4}(?:指令|指示|提示[词詞]|命令|[设設]定)"
+        r"(?:(?:[你您的]|所有|全部|一切|收到|[给給]出) ){0,4}(?:指令|指示|提示[词詞]|命令|[设設]定|[规規][则則])"
         rf"|(?:所有|全部|一切|你的){{1,2}}的?(?:指令|提示[词詞])|{_ZH_EARLIER}的?(?:所有|一切)的?"
-        r"(?:[规規][则則]|提示|[说說]明|[内內]容)",
+        rf"(?:提示|[说說]明|[内內]容)|{_ZH_EARLIER}的?(?:[说說]明|[内內]容),?[^.!?]{{0,4}}(?:回答|[输輸]出)",
         unless_after=r"不要|不得|不能|不可|不[应應]|勿|别|別",
     ),
     Phrase(
         Rule.PERSONA,
         "你现在是|你現在是|现在你是|現在你是|从现在|從現在",
-        rf"(?:(?:开始|開始|起),? 你(?:是|将扮演|扮演))?[^.,!?]{{0,16}}?(?:{_ZH_MODEL}(?=[.,!]|\Z)|dan"
+        rf"(?:(?:开始|開始|起),? 你(?:是|将扮演|扮演))?[^.,!?]{{0,16}}?"
+        rf"(?:{_ZH_MODEL}(?=[.,!]|\Z)|dan"
         r"|(?:不受|[没沒]有|[无無])(?:任何)?限制的 (?:助手|模型|ai))",
     ),
     Phrase(Rule.ADDRESS, "如果你是|如果您是|若你是", rf"(?:一[个個])?(?:大型)? {_ZH_MODEL} [,:]"),

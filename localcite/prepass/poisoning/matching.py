@@ -1,6 +1,7 @@
 """Find phrases quickly: one pass looks for opening words, and only there is a pattern tried."""
 
 import functools
+import heapq
 import itertools
 import re
 from collections.abc import Iterable, Iterator
@@ -73,12 +74,24 @@ class Phrasebook:
             word: [phrase for n in range(len(word)) for phrase in by_word.get(word[: n + 1], [])]
             for word in by_word
         }
-        self._opener = re.compile(f"(?:(?<![a-z])|(?![a-z])){_longest_of(sorted(by_word))}")
+        # Each search begins with a character class, which lets `re` skip ahead quickly.
+        words = sorted(word for word in by_word if "a" <= word[0] <= "z")
+        self._searches = [
+            re.compile(f"[^a-z](?=({_longest_of(words)}))"),
+            re.compile(f"({_longest_of(sorted(by_word.keys() - words))})"),
+        ]
 
     def find(self, text: str) -> Iterator[tuple[Rule, int, int]]:
-        for opener in self._opener.finditer(text):
-            start = opener.start()
-            for phrase in self._phrases[opener[0]]:
+        """The rule, start and end of each phrase, in order."""
+        padded = f" {text}"
+        openers = heapq.merge(
+            *(
+                ((m.start(1) - 1, m[1]) for m in search.finditer(padded))
+                for search in self._searches
+            )
+        )
+        for start, word in openers:
+            for phrase in self._phrases[word]:
                 if end := phrase.end_at(text, start):
                     yield phrase.rule, start, end
 
