@@ -64,8 +64,16 @@ class Source(_Input):
     title: Label | None = None
     url: Label | None = None
     origin: Label | None = None
-    page_starts: list[NonNegativeInt] = []
+    page_starts: tuple[NonNegativeInt, ...] = ()
     """For a paged document, the offset in `text` at which each page begins."""
+    hidden_text: str = ""
+    """What a reader would not see, such as HTML comments. Scanned, and never evidence."""
+    why_empty: Label | None = None
+    """For a source with no text: why, and how to supply it."""
+
+    @property
+    def characters(self) -> int:
+        return len(self.text) + len(self.hidden_text)
 
 
 class GivenClaim(_Input):
@@ -123,7 +131,7 @@ class Case(_Input):
     @field_validator("sources")
     @classmethod
     def _merge_chunks(cls, chunks: list[Source]) -> list[Source]:
-        if sum(len(chunk.text) for chunk in chunks) > MAX_SOURCE_CHARACTERS:
+        if sum(chunk.characters for chunk in chunks) > MAX_SOURCE_CHARACTERS:
             raise ValueError(f"over the limit of {MAX_SOURCE_CHARACTERS:,} characters in all")
         by_id: dict[str, list[Source]] = {}
         for chunk in chunks:
@@ -173,6 +181,8 @@ def _merged(chunks: list[Source]) -> Source:
         title="; ".join(titles) or None,
         url=next((chunk.url for chunk in chunks if chunk.url), None),
         origin=next((chunk.origin for chunk in chunks if chunk.origin), None),
+        hidden_text="\n\n".join(chunk.hidden_text for chunk in chunks if chunk.hidden_text),
+        why_empty=chunks[0].why_empty,
     )
 
 

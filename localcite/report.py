@@ -103,7 +103,7 @@ class Indicator(Span):
     """A sign of poisoning."""
 
     rule: str
-    field: Literal["text", "title", "id"] = "text"
+    field: Literal["text", "title", "id", "hidden_text"] = "text"
     """The part of the source that the offsets refer to."""
 
 
@@ -248,9 +248,13 @@ class Report(_Output):
     decision: Decision
     next_step: NextStep
     reasons: list[str]
+    warnings: list[str] = []
+    """Worth knowing, with no effect on the decision."""
     risk_level: RiskLevel
     """The stricter of the configured level and the record's."""
     abstained: bool
+    answerable: bool = True
+    """False when no source bears on the question or the answer, so that repair cannot help."""
     answer: str
     claims: list[ClaimReport]
     sources: list[SourceReport]

@@ -1,7 +1,7 @@
 """A source, cut into passages and indexed by word."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cached_property
 
 from localcite.case import Source
@@ -57,3 +57,11 @@ class SourceIndex:
     def coverage(self, wanted: set[str]) -> float:
         """The share of these terms that occur anywhere in the source."""
         return sum(term in self.postings for term in wanted) / max(len(wanted), 1)
+
+    def closest(self, wanted: set[str]) -> tuple[Passage | None, float]:
+        """The one passage that holds most of these terms, and its share of them."""
+        counts = Counter(at for term in sorted(wanted) for at in self.postings.get(term, ()))
+        if not counts:
+            return None, 0.0
+        [(position, count)] = counts.most_common(1)
+        return self.passages[position], count / len(wanted)

@@ -74,7 +74,9 @@ def select_evidence(
     return Evidence(tuple(map(passage, sorted(chosen))), tuple(map(passage, best)), whole)
 
 
-def _rank(statement: str, context: str, sources: Sequence[SourceIndex]) -> list[tuple[Place, float]]:
+def _rank(
+    statement: str, context: str, sources: Sequence[SourceIndex]
+) -> list[tuple[Place, float]]:
     """Order passages so that each adds most of what those before it leave uncovered."""
     candidates = _candidates(terms(statement), terms(context), sources)
     covered: set[str] = set()

@@ -29,6 +29,8 @@ class Inquiry:
     question: str = ""
     deadline: float | None = None
     """The `time.monotonic()` after which no more work may be spent on it."""
+    thorough: bool = False
+    """Whether the best judge at hand should see it, even if a cheaper one is sure."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,9 @@ class Unjudged:
     decided_by: str
     failed: bool = True
     """A breakdown, such as a time-out, as opposed to an honest "cannot tell"."""
+    support: float = 0.0
+    """The screen's estimate, if it made one."""
+    evidence: tuple[Passage, ...] = ()
 
 
 class Judge(Protocol):

@@ -4,14 +4,23 @@ from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_cache_path
-from pydantic import Field, PositiveInt
+from pydantic import Field, FiniteFloat, PositiveFloat, PositiveInt
 
+from localcite.report import Probability
 from localcite.settings.group import SettingsGroup
 
 
 class ScreenSettings(SettingsGroup):
     screen: str | None = None
     """An entailment classifier (name or folder), or the output of `localcite train`."""
+    multilingual: bool = False
+    """Judge German, Spanish, French and Hindi with a second, multilingual screen."""
+    support_scale: PositiveFloat = 1.0
+    """Multiplies the screen's log-odds of support. Written by `localcite calibrate`."""
+    support_shift: FiniteFloat = 0.0
+    """Is added to them after that."""
+    doubt: Probability = 0.3
+    """A configured judge gets the claims whose support is within this of 0.5."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
     """Where models run. With auto, on CUDA when it is present."""
     threads: PositiveInt | None = None

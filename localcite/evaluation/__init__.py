@@ -1,0 +1,1 @@
+"""Measures and calibrates localcite on labelled data."""

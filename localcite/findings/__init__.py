@@ -1,0 +1,1 @@
+"""Decides what to ask the judges about each claim, and turns their answers into verdicts."""

@@ -1,0 +1,46 @@
+"""Tells English from other languages, so that a screen never rules on what it cannot read."""
+
+import re
+from collections import Counter
+
+from localcite.text import FUNCTION_WORDS
+
+ENGLISH = "English"
+OTHER = "a language other than English"
+
+_COMMON_WORDS = {
+    ENGLISH: " ".join(FUNCTION_WORDS - {"a", "i", "s", "t", "me", "do", "so", "an", "in", "on"})
+    + " not per each all after before than over under more yes only",
+    "German": "der die das und ist nicht ein eine einen einer den dem des mit von zu für auf im "
+    "wird werden sind wurde sich auch bei nach oder aus hat haben kann muss beträgt kein keine",
+    "Spanish": "el la los las y es un una de del que en por para con se su sus al fue son más como "
+    "pero está tiene",
+    "French": "le la les et est un une de des du que qui en dans pour pas sur au aux avec sont par "
+    "ce cette été il elle ne l d",
+    OTHER: "il di che è della gli non sono nel per una da dos não uma são em com foi het een van "
+    "niet zijn voor wordt och är att inte för på av og er ikke til jest nie się na że w z ja ei "
+    "ve bir bu için yang dan tidak adalah dengan și este và của là az egy nem je",
+}
+_VOTES = {language: frozenset(words.split()) for language, words in _COMMON_WORDS.items()}
+_LETTERS = re.compile(r"[^\W\d_]+")
+_DEVANAGARI = re.compile("[\u0900-\u097f]")
+_NOT_LATIN = re.compile(r"[^\W\d_a-zA-Z\u00aa-\u024f\u1e00-\u1eff]")
+_FOREIGN_SCRIPT_SHARE = 0.3
+
+
+def language_of(text: str) -> str:
+    """A text with no sign of another language, such as a row of figures, counts as English."""
+    words = _LETTERS.findall(text)
+    if len(_NOT_LATIN.findall(text)) > _FOREIGN_SCRIPT_SHARE * sum(map(len, words)):
+        return "Hindi" if _DEVANAGARI.search(text) else OTHER
+    # Capitalised words are mostly names, which say little: "Banco de la Nación".
+    plain = [word.lower() for word in words[:1] if word.istitle()]
+    plain += [word for word in words if word.islower()]
+    votes = Counter(
+        {language: sum(word in known for word in plain) for language, known in _VOTES.items()}
+    )
+    foreign = max(_VOTES.keys() - {ENGLISH}, key=lambda language: (votes[language], language))
+    accented = sum(not word.isascii() for word in plain)
+    if votes[foreign] + accented <= max(votes[ENGLISH], 1):
+        return ENGLISH
+    return foreign if votes[foreign] else OTHER

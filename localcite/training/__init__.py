@@ -1,0 +1,1 @@
+"""Fine-tunes the screen on labelled claims."""
