@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Self
 
@@ -41,6 +41,8 @@ class Journal:
                 _claim(path, identity)
             yield cls(path)
         finally:
+            with suppress(OSError):  # Windows cannot remove an open file.
+                Path(lock.lock_file).unlink()
             lock.release()
 
     def __iter__(self) -> Iterator[Report | Rejected]:

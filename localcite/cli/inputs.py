@@ -1,6 +1,8 @@
-"""What `verify` and `batch` share: how to read answers, and where to log them."""
+"""What `verify` and `batch` share: how to read answers, log them and stop."""
 
 import functools
+import os
+import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -19,6 +21,7 @@ from localcite.settings.judge import JudgeSettings
 from localcite.settings.policy import PolicySettings
 from localcite.settings.screen import ScreenSettings
 
+INTERRUPTED = 130
 VERIFYING = (PolicySettings, ScreenSettings, JudgeSettings, StoreSettings)
 
 
@@ -56,6 +59,26 @@ def open_log(settings: Settings) -> Iterator[Callable[[Case, Report], object]]:
 
     with Store.open(settings) as store:
         yield store.record
+
+
+@contextmanager
+def interruptible(message: str) -> Iterator[None]:
+    """End at Ctrl-C with one line, even where a library wraps it in an error of its own."""
+    interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        raise KeyboardInterrupt
+
+    previous = signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        if interrupted:
+            warn(message)
+            os._exit(INTERRUPTED)  # A normal exit would wait for the judge's threads.
+        signal.signal(signal.SIGINT, previous)
 
 
 def warn(message: str) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from localcite.cli.inputs import VERIFYING, open_log, warn, with_inputs
+from localcite.cli.inputs import VERIFYING, interruptible, open_log, with_inputs
 from localcite.cli.options import with_settings
 from localcite.errors import InputError
 from localcite.intake import Library
@@ -18,8 +18,6 @@ from localcite.settings import Settings
 
 if TYPE_CHECKING:
     from localcite.batch.summary import Summary
-
-INTERRUPTED = 130
 
 
 @click.command("batch")
@@ -57,7 +55,11 @@ def command(
     check_output_name(output)
     if page:
         _check_page_name(Path(page))
-    with Records.open(file, stack, library, resumable=is_resumable(output)) as records:
+    resumable = is_resumable(output)
+    with (
+        interruptible("interrupted; the same command resumes" if resumable else "interrupted"),
+        Records.open(file, stack, library, resumable=resumable) as records,
+    ):
         from localcite.verifier import Verifier
 
         verifier = Verifier(settings)
@@ -66,14 +68,10 @@ def command(
             from localcite.batch.cluster import Cluster
 
             verify_many = Cluster(ray, verifier).verify_many
-        try:
-            with open_log(settings) as log, _progress(records.count, output) as advance:
-                fingerprint = f"{verifier.fingerprint} {_log_fingerprint(settings)}"
-                batch = Batch(records, verify_many, fingerprint, log, advance)
-                summary = batch.run(output)
-        except KeyboardInterrupt:
-            warn("interrupted" + ("; the same command resumes" if is_resumable(output) else ""))
-            sys.exit(INTERRUPTED)
+        fingerprint = f"{verifier.fingerprint} {_log_fingerprint(settings)}"
+        with open_log(settings) as log, _progress(records.count, output) as advance:
+            batch = Batch(records, verify_many, fingerprint, log, advance)
+            summary = batch.run(output)
     click.echo(printable("\n".join(_describe(summary))), err=True)
     if page:
         from localcite.render.html import summary_html

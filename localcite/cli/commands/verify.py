@@ -6,7 +6,7 @@ import click
 
 from localcite.batch.lines import to_json
 from localcite.case import Case
-from localcite.cli.inputs import VERIFYING, open_log, with_inputs
+from localcite.cli.inputs import VERIFYING, interruptible, open_log, with_inputs
 from localcite.cli.options import with_settings
 from localcite.intake import Library, read_case
 from localcite.report import Decision, Report
@@ -44,7 +44,7 @@ def command(
 
     from localcite.verifier import Verifier
 
-    with open_log(settings) as log:
+    with interruptible("interrupted"), open_log(settings) as log:
         report = Verifier(settings).verify_case(case)
         log(case, report)
     _show(report, view)

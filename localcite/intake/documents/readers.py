@@ -49,7 +49,8 @@ def _docx(path: Path) -> Document:
             include_embedded_style_map=False,
             style_map="comment-reference => del",
         )
-    seen, unseen = read_html(converted.value)
+    # Mammoth uses a definition list for reviewers' comments, and for nothing else.
+    seen, unseen = read_html(converted.value.replace("<dl>", "<dl hidden>"))
     return Document([seen], hidden_text=unseen)
 
 

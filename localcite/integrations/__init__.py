@@ -1,0 +1,1 @@
+"""Gates for LangChain, LlamaIndex, Haystack and pytest. Import the module that you need."""
