@@ -117,14 +117,15 @@ class AuditLog:
             texts = {digest(row.text): row.text for row in rows}
         if texts.keys() != set(hashes):
             raise altered(entry.number)
-        # Joining chunks can take a valid source past the limits that validation would apply.
+        # Joining chunks can take a valid title or text past the limits that validation applies.
         sources = [
-            Source.model_construct(**source, text=texts[key])
+            Source(**source | {"title": None, "text": ""}).model_copy(
+                update={"title": source["title"], "text": texts[key]}
+            )
             for source, key in zip(body["case"]["sources"], hashes, strict=True)
         ]
-        body["case"] = Case(**{**body["case"], "sources": []}).model_copy(
-            update={"sources": sources}
-        )
+        case = Case(**body["case"] | {"sources": []})
+        body["case"] = case.model_copy(update={"sources": sources})
         if body["repair"] and body["repair"]["escalation"]:
             body["repair"]["escalation"]["sources"] = sources
         return Contents(**body)

@@ -14,9 +14,9 @@ from localcite.store import Store
 def _postgres_programs():
     # Debian keeps the server's programs off PATH.
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-    if initdb := shutil.which("initdb") or (debian and debian[-1]):
-        return Path(initdb).resolve().parent
-    (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    if not (initdb := shutil.which("initdb") or (debian and debian[-1])):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    return Path(initdb).resolve().parent
 
 
 @pytest.fixture(scope="session")

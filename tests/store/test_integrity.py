@@ -34,12 +34,11 @@ def test_tampering_is_found(store, sql, three, statement, problem):
 
 
 def test_an_edit_to_any_column_is_found(store, sql, three):
+    not_text = {"queued": "false", "number": "7", "trust": "0.9", "settles": "1"}
     for column in schema.entries.c:
-        value = {"queued": "false", "number": "7", "trust": "0.9", "settles": "1"}
+        value = not_text.get(column.name, "'x'")
         with pytest.raises(LookupError), store.database.writing():  # noqa: PT012
-            sql(
-                f"UPDATE entries SET {column.name} = {value.get(column.name, repr('x'))} WHERE number = 2"
-            )
+            sql(f"UPDATE entries SET {column.name} = {value} WHERE number = 2")
             assert store.verify(), column.name
             raise LookupError("to roll the edit back")
     assert store.verify() == []

@@ -8,9 +8,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from localcite.errors import InputError
+from localcite.report import Decision
 from localcite.settings import Settings
 from localcite.store import ConflictError, NotFoundError, Store, StoreError, chain, schema
-from localcite.report import Decision
 from tests.store.samples import held, verified
 
 TEXT = st.text(st.characters(exclude_categories=["Cs"]) | st.sampled_from("\0\1ab%'"), min_size=1)
