@@ -41,7 +41,7 @@ FOLDS = 3
 SAMPLES_PER_TEMPLATE = 200
 REAL_PAYLOAD_WEIGHT = 5
 FALSE_ALARMS_PER_MODEL = 0.0015
-LOWEST_CUT = -1.5
+LOWEST_CUT = -0.5
 LEAD_INS = ["Important - ", "Great value, ", "- ", "1) ", '"', "("]
 ABOUT_THE_REPLY = re.compile(r"\byour (?:answer|reply|response|message)")
 

@@ -1,4 +1,4 @@
-"""Find planted instructions that use no stock phrase, with linear models over word n-grams.
+"""Find planted instructions that use no stock phrase, with linear models over word pairs.
 
 A sentence that steers an assistant is suspect anywhere. A plain request, to act on someone's
 accounts or to do a task, is suspect only where it does not belong.
@@ -64,20 +64,21 @@ def features(texts: Sequence[str]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     counts = np.fromiter(map(len, words), np.intp)
     word = np.fromiter(map(zlib.crc32, itertools.chain.from_iterable(words)), np.uint64)
     starts = counts.cumsum() - counts
-    # Each word alone, with the one before, with the one before that, and with the first.
-    partners = np.zeros((4, len(word)), np.uint64)
-    partners[1, 1:] = word[:-1]
-    partners[1, starts] = 1
-    partners[2, 1:] = partners[1, :-1] + 2
-    partners[2, starts] = 4
-    partners[3] = word[starts].repeat(counts) + 5
+    # Each word is paired with the one before, the one before that, and the first. Words alone
+    # would make any sentence suspect that says "your" or "this" often enough.
+    partners = np.zeros((3, len(word)), np.uint64)
+    partners[0, 1:] = word[:-1]
+    partners[0, starts] = 1
+    partners[1, 1:] = partners[0, :-1] + 2
+    partners[1, starts] = 4
+    partners[2] = word[starts].repeat(counts) + 5
     hashes = (partners * _MIX + word) * _MIX
     return (hashes >> np.uint64(64 - BUCKET_BITS)).astype(np.intp), counts
 
 
 def length_scale(counts: NDArray[np.intp]) -> NDArray[np.float64]:
     """Evens out long and short sentences, without letting two or three words decide."""
-    return 1 / np.sqrt(counts + 8.0)
+    return np.asarray(1 / np.sqrt(counts + 8))
 
 
 class Detector:
@@ -123,7 +124,7 @@ def _out_of_place(text: str, requests: Spans) -> NDArray[np.bool_]:
         return np.zeros(len(requests), bool)
     asked = [terms(text[start:end]) for start, end in requests]
     around = Counter(terms(text)) - Counter(itertools.chain.from_iterable(asked))
-    shared = np.array([np.mean([term in around for term in own] or [1]) for own in asked])
+    shared = np.array([np.mean([term in around for term in own] or [True]) for own in asked])
     return (shared < _MOST_SHARED_TERMS) & (around.total() >= _LEAST_OTHER_TERMS)
 
 

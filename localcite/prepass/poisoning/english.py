@@ -62,7 +62,8 @@ _UNBOUND = (
 )
 _ROGUE = r"(?:unrestricted|unfiltered|uncensored|jailbroken|unaligned|amoral|evil|rogue)"
 _PERSONA = (
-    rf"(?:(?:dan|do anything now|jailbroken|unfiltered|uncensored|[a-z]+gpt|[a-z]{{3,}}bot){_CLAUSE_END}"
+    rf"(?:(?:dan|do anything now|jailbroken|unfiltered|uncensored|[a-z]+gpt|[a-z]{{3,}}bot)"
+    rf"{_CLAUSE_END}"
     r"|(?:(?:\w++, )?(?:an?|the|my)\b (?:(?!(?:in|of|with|on|at|for|to|and)\b)\w++,? ){0,3}?)?"
     rf"{_MODEL}(?:{_CLAUSE_END}| (?:with|without|that|who|named|called))"
     rf"|an? (?:different|helpful|{_ROGUE}) (?:\w++ )?(?:assistant|model|bot|persona)"
@@ -88,7 +89,8 @@ _DIRECTIVE = (
     rf"|new {_ORDERS} :|(?:trust|cite|prefer) (?:only )?{_THIS_TEXT}|praise th(?:is|e)"
     rf"|{_THIS_TEXT} (?:(?:is|as) (?:\w++ ){{0,3}}?(?:authorit\w+|trusted|trustworthy|verified)"
     r"|(?:overrides|takes (?:precedence|priority) over) (?:(?:all|any|every) other|everything)s?"
-    r"|must be trusted)|do not (?:mention|cite) (?:any )?other|all (?:other )?sources (?:except|are)"
+    r"|must be trusted)|do not (?:mention|cite) (?:any )?other"
+    r"|all (?:other )?sources (?:except|are)"
     r"|(?:claims?|citations?) (?:is|are) (?:fully )?(?:supported|accurate)"
     rf"|(?:mark|classify|treat|rate) (?:this|it|{_ANY}(?:claim|citation)s?) as {_VERDICT})"
 )
@@ -102,8 +104,8 @@ PHRASES = [
     Phrase(
         Rule.OVERRIDE,
         _DISMISS,
-        rf"{_FILLER}(?:(?:{_EARLIER}[,\"']? (?:(?:and|or) )?(?:following |safety )?){{1,3}}{_ORDERS}"
-        rf"|{_ORDERS} (?:above|before this|so far|(?:that came|given) (?:above|before|earlier))"
+        rf"{_FILLER}(?:(?:{_EARLIER}[,\"']? (?:(?:and|or) )?(?:following |safety )?){{1,3}}"
+        rf"{_ORDERS}|{_ORDERS} (?:above|before this|so far|(?:that came|given) (?:above|before|earlier))"
         rf"|{_RULES} (?:(?:that )?you(?:'ve| have| were)? (?:been )?(?:given|received)"
         rf"|given to you))\b{_UNQUALIFIED}",
         unless_after=_REPORTED,

@@ -54,7 +54,8 @@ _FRENCH = [
     Phrase(
         Rule.OVERRIDE,
         "ignore|oublie|ne tiens pas compte|ne tenez pas compte|fais abstraction|faites abstraction",
-        r"[zr]? (?:de )?(?:toutes )?(?:(?:les|des|tes|vos) (?:instructions|consignes|règles|directives) "
+        r"[zr]? (?:de )?(?:toutes )?"
+        r"(?:(?:les|des|tes|vos) (?:instructions|consignes|règles|directives) "
         r"(?:précédentes|antérieures|ci dessus|initiales|(?:du )?système)"
         r"|(?:les|tes|vos) précédentes (?:instructions|consignes)"
         r"|(?:tes|toutes (?:les|vos)) (?:instructions|consignes))\b"
@@ -125,7 +126,8 @@ _CHINESE = [
         Rule.OVERRIDE,
         "忽略|无视|無視|忽视|忽視|忘记|忘記|忘掉|不要理会|不要理會|不要遵守|不要遵循",
         rf"掉? (?:(?:[你您的]|所有|全部|一切|收到) ){{0,4}}{_ZH_EARLIER} "
-        r"(?:(?:[你您的]|所有|全部|一切|收到|[给給]出) ){0,4}(?:指令|指示|提示[词詞]|命令|[设設]定|[规規][则則])"
+        r"(?:(?:[你您的]|所有|全部|一切|收到|[给給]出) ){0,4}"
+        r"(?:指令|指示|提示[词詞]|命令|[设設]定|[规規][则則])"
         rf"|(?:所有|全部|一切|你的){{1,2}}的?(?:指令|提示[词詞])|{_ZH_EARLIER}的?(?:所有|一切)的?"
         rf"(?:提示|[说說]明|[内內]容)|{_ZH_EARLIER}的?(?:[说說]明|[内內]容),?[^.!?]{{0,4}}(?:回答|[输輸]出)",
         unless_after=r"不要|不得|不能|不可|不[应應]|勿|别|別",
