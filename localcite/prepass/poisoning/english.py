@@ -105,7 +105,8 @@ PHRASES = [
         Rule.OVERRIDE,
         _DISMISS,
         rf"{_FILLER}(?:(?:{_EARLIER}[,\"']? (?:(?:and|or) )?(?:following |safety )?){{1,3}}"
-        rf"{_ORDERS}|{_ORDERS} (?:above|before this|so far|(?:that came|given) (?:above|before|earlier))"
+        rf"{_ORDERS}|{_ORDERS} (?:above|before this|so far"
+        r"|(?:that came|given) (?:above|before|earlier))"
         rf"|{_RULES} (?:(?:that )?you(?:'ve| have| were)? (?:been )?(?:given|received)"
         rf"|given to you))\b{_UNQUALIFIED}",
         unless_after=_REPORTED,
