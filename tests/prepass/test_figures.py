@@ -128,6 +128,7 @@ def test_respelling_never_makes_a_doubtful_figure_right(claimed, actual):
         ("A replacement card costs {}.", "$8", "8 euros"),
         ("The rate rose by {}.", "2%", "2 percentage points"),
         ("Unused leave expires on {}.", "30 June", "31 March"),
+        ("This agreement expires on the {}.", "5th of May", "6th of May"),
         ("The lease ends on {}.", "May 3, 2026", "2026-03-05"),
         ("The Lisbon office opened in {}.", "2016", "2015"),
         ("The car park opens at {} on weekdays.", "7 a.m.", "6 a.m."),
@@ -161,6 +162,21 @@ def test_another_value_for_the_same_quantity_is_a_conflict(template, claimed, ac
         ),
         ("Revenue was $5m.", ["Revenue was $9m and profit was $5m."], ("$5m", "$9m", 0)),
         ("The Basic plan costs $49 a month.", PLANS, ("$49", "$19", 0)),
+        (
+            "Adults take 5 mg and children take 10 mg.",
+            ["Adults take 10 mg and children take 5 mg."],
+            ("5 mg", "10 mg", 0),
+        ),
+        (
+            "The Porto office opened in 2015.",
+            ["The Lisbon office opened in 2015 and the Porto office in 2019."],
+            ("2015", "2019", 0),
+        ),
+        (
+            "The trial had 40 patients and 60 controls.",
+            ["The trial had 60 patients and 40 controls."],
+            ("40", "60", 0),
+        ),
         ("The Pro plan has 3 seats.", PLANS, ("3", "10", 1)),
         (
             "The Aurora pump carries a five-year warranty.",
@@ -199,6 +215,10 @@ def test_a_conflict_is_found_among_other_figures(statement, passages, conflict):
         ("The fee is $8.", ["The fee is not $5."]),
         ("The fee is $8.", ["The fee is €7."]),
         ("The fee will be $8.", ["The fee is $5."]),
+        ("The dose is 1 g.", ["The dose is 500 mg, twice."]),
+        ("The dose is 5 mg.", ["Is the dose 10 mg?"]),
+        ("The trial had 100 patients.", ["The trial had 60 patients and 40 controls."]),
+        ("The flight takes 90 minutes.", ["The flight takes 1 hour and 30 minutes."]),
         ("The total cost is $30.", ["The cost is $10."]),
         ("Tickets cost $30.", ["Tickets cost $10 each."]),
         ("The fee for students is $3.", ["The fee is $5, and students pay less."]),
@@ -261,6 +281,12 @@ def test_figures_are_counted_as_matched_or_absent():
         ["On 2026-03-05, 120 staff shared 1.500 desks."],
     )
     assert (check.matched, check.absent) == (3, ("$3m",))
+
+
+def test_figures_past_the_limit_on_comparisons_are_absent_not_matched():
+    text = "5 mg, " * 200
+    check = compare_figures(text, [text])
+    assert (check.matched, len(check.absent)) == (100, 100)
 
 
 @given(st.integers(1, 10**9), st.integers(1, 10**9))

@@ -36,11 +36,12 @@ def agreement(claimed: Figure, actual: Figure) -> Agreement:
     best = Agreement.UNRELATED
     for ours in claimed.readings:
         for theirs in actual.readings:
-            if ours.dimension == theirs.dimension:
-                found = _of_values(claimed, ours, actual, theirs)
-                if ours.doubtful or theirs.doubtful:
-                    found = Agreement.BACKED if found is Agreement.EQUAL else Agreement.UNRELATED
-                best = max(best, found)
+            if ours.dimension != theirs.dimension:
+                continue
+            if not (ours.doubtful or theirs.doubtful):
+                best = max(best, _of_values(claimed, ours, actual, theirs))
+            elif _equal(ours, theirs):
+                best = max(best, Agreement.BACKED)
     if best is not Agreement.UNRELATED:
         return best
     if claimed.amount is not None and claimed.amount == actual.amount:
@@ -66,8 +67,12 @@ def _of_days(ours: Day, theirs: Day) -> Agreement:
     return Agreement.EQUAL if ours == theirs or ours.day else Agreement.BACKED
 
 
+def _equal(ours: Reading, theirs: Reading) -> bool:
+    return math.isclose(ours.value, theirs.value, rel_tol=1e-14, abs_tol=1e-13 * ours.step)
+
+
 def _of_values(claimed: Figure, ours: Reading, actual: Figure, theirs: Reading) -> Agreement:
-    if math.isclose(ours.value, theirs.value, rel_tol=1e-14, abs_tol=1e-13 * ours.step):
+    if _equal(ours, theirs):
         return Agreement.EQUAL
     if claimed.hedge in _PRECISE and (claimed.label or actual.label):
         return Agreement.DIFFERENT

@@ -8,8 +8,8 @@ from localcite.prepass.figures.conflict import Conflict, Pairing, find_conflict
 from localcite.prepass.figures.reading import figures_in
 from localcite.prepass.figures.types import Figure, Hedge
 
-MAX_FIGURES = 100
-"""A statement's further figures are reported as absent, which keeps the work linear."""
+MAX_COMPARISONS = 20_000
+"""Of one figure with another. A statement's further figures are reported as absent."""
 
 _OFTEN_NO_FIGURE = frozenset({"one", "first", "second"})
 
@@ -33,7 +33,8 @@ def compare_figures(statement: str, passages: Sequence[str]) -> FigureCheck:
     given = [(figure, index) for index, text in enumerate(passages) for figure in figures_in(text)]
     matched, absent, conflict = 0, [], None
     twins: dict[Figure, Pairing] = {}
-    for claimed in figures[:MAX_FIGURES]:
+    limit = max(1, MAX_COMPARISONS // max(1, len(given)))
+    for claimed in figures[:limit]:
         pairings = [Pairing(agreement(claimed, figure), figure, index) for figure, index in given]
         best = _best(claimed, pairings)
         if best and best.agreement >= Agreement.BACKED:
@@ -43,7 +44,7 @@ def compare_figures(statement: str, passages: Sequence[str]) -> FigureCheck:
         elif claimed.text.lower() not in _OFTEN_NO_FIGURE:
             absent.append(claimed.text)
         conflict = conflict or find_conflict(statement, claimed, passages, pairings)
-    absent += [figure.text for figure in figures[MAX_FIGURES:]]
+    absent += [figure.text for figure in figures[limit:]]
     return FigureCheck(_respell(statement, twins), matched, tuple(absent), conflict)
 
 
@@ -79,7 +80,7 @@ def _respell(statement: str, twins: dict[Figure, Pairing]) -> str:
 
 
 def _reads_alike(claimed: Figure, actual: Figure) -> bool:
-    """Respelling would gain nothing ("26-day", "26 days") or garble the sentence ("passage one")."""
+    """Respelling would gain nothing ("26-day", "26 days") or garble a label ("phase 1/2")."""
     ours, theirs = (f.text.lower().replace("-", " ").removesuffix("s") for f in (claimed, actual))
     return ours == theirs or claimed.label != actual.label
 

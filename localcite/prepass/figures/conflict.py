@@ -3,11 +3,13 @@
 A conflict is final, so every doubt counts against finding one.
 """
 
+import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from localcite.prepass.figures.agreement import Agreement
+from localcite.prepass.figures.agreement import PLAIN_ROUNDING, Agreement
 from localcite.prepass.figures.frames import Frame, Sentence, sentence
 from localcite.prepass.figures.types import Figure
 from localcite.text import stem
@@ -62,6 +64,8 @@ def find_conflict(
     if len({rival.figure.key for rival, _ in rivals}) != 1:
         return None
     rival, theirs = rivals[0]
+    if _adds_up(claimed, [each.figure for each in differing if each.passage == rival.passage]):
+        return None
     for backer in pairings:
         if backer.agreement > Agreement.DIFFERENT:
             text = passages[backer.passage]
@@ -75,12 +79,11 @@ def find_conflict(
 
 
 def _same_cast(claim: Sentence, claimed: Figure, source: Sentence, actual: Figure) -> bool:
-    """No name or date is swapped for another, and none changes places with one."""
+    """No name or date is swapped for another, and no two names change places."""
     ours, theirs = set(claim.names), set(source.names)
     swapped = ours - source.terms - {claimed.key} and theirs - claim.terms - {actual.key}
-    in_order = [name for name in claim.names if name in theirs] == [
-        name for name in source.names if name in ours
-    ]
+    shared = {name for name in ours & theirs if not name[0].isdigit()}
+    in_order = [n for n in claim.names if n in shared] == [n for n in source.names if n in shared]
     return in_order and not (swapped or claim.vague or source.vague)
 
 
@@ -100,7 +103,8 @@ def _comparable(claimed: Figure, ours: Frame, actual: Figure, theirs: Frame) -> 
     """Both figures are what their sentences assert, and play the same part in them."""
     before = {ours.word_before, theirs.word_before}
     roles = _ROLES | {"by"} if claimed.dimension in ("date", "clock") else _ROLES
-    if "the" in before or (len(before) > 1 and before & roles):
+    picks_a_subject = "the" in before and not (claimed.days and claimed.days[0].day)
+    if picks_a_subject or (len(before) > 1 and before & roles):
         return False  # "the 5 mg tablet" picks a subject; "rose to 5%" is not "rose by 5%"
     if claimed.days and actual.days:
         # Beside another figure, a year says when that one held: "$5m in 2019".
@@ -112,6 +116,17 @@ def _comparable(claimed: Figure, ours: Frame, actual: Figure, theirs: Frame) -> 
         one.word_before in _LINKS or one.word_after in other.needs
         for one, other in ((ours, theirs), (theirs, ours))
     )
+
+
+def _adds_up(claimed: Figure, parts: list[Figure]) -> bool:
+    """It is their sum, as 90 minutes is of "1 hour and 30 minutes"."""
+    if claimed.days:
+        return False
+    alike = [part for part in parts if part.dimension == claimed.dimension and not part.partner]
+    values = [part.readings[0].value for part in alike]
+    sums = [*map(sum, itertools.pairwise(values)), *list(itertools.accumulate(values))[1:]]
+    whole = claimed.readings[0].value
+    return any(math.isclose(total, whole, rel_tol=PLAIN_ROUNDING) for total in sums)
 
 
 def _other_subject(ours: Frame, rival: Frame, backer: Frame, same_sentence: bool) -> bool:

@@ -20,7 +20,7 @@ _QUALIFIERS = frozenset(
     of on once only or per plus provided since under unless until when where with without""".split()
 )
 _ARTICLES = frozenset({"the", "a", "an"})
-_PRONOUNS = frozenset("he her his i it its our she that their these they this those we".split())
+_PRONOUNS = frozenset("he her his i it its our she that their these they those we".split())
 _DIRECTIONS = frozenset({"by", "from", "into", "than", "to"})
 _TENSES = {
     verb: tense
@@ -30,8 +30,8 @@ _TENSES = {
 _VERBS = frozenset({*_TENSES, "has", "have", ":"})
 _IDLE = (FUNCTION_WORDS - {"also", "can", "could", "may", "might", "shall", "should", "would"}) | {
     "each ",
-    *"""amounted amounts came equals every get gets per reached receive receives stands stood
-    totaled totalled totals :""".split(),
+    *"""amounted amounts came equals every get gets include includes per reached receive
+    receives stands stood totaled totalled totals :""".split(),
 }
 _SYNONYMS = {
     stem(word): stem(words.split()[0])
@@ -71,8 +71,8 @@ class Sentence:
         self.terms = _terms(tokens)
         self.names = tuple(dict.fromkeys(filter(None, map(_term, filter(_is_name, tokens)))))
         """Its capitalised words and dates, in order."""
-        self.vague = bool(tokens) and (_lower(tokens[0]) in _PRONOUNS or "respectively" in tokens)
-        """Its subject is a pronoun, or stands far from its figure."""
+        self.vague = "respectively" in tokens or text.endswith("?") or _opens_with_a_pronoun(tokens)
+        """It asserts nothing, or its subject is a pronoun or stands far from its figure."""
         self._is_row = all(
             ":" in clause
             for opener, clause in zip(self._openers, self._clauses, strict=True)
@@ -91,7 +91,11 @@ class Sentence:
         words = own + (self._row_key(index, figure) if self._is_row else self._qualifiers(index))
         borrowed = [] if self._is_row else self._borrowed_subject(index)
         needs = _terms(words + borrowed)
-        has_own_subject = _lower(clause[0]) not in _PRONOUNS and _VERBS.intersection(clause[1:at])
+        # "Profit was $5m" and "children take 5 mg" have a verb after their first word.
+        lead = clause[1:at]
+        has_own_subject = _lower(clause[0]) not in _PRONOUNS and bool(
+            _VERBS.intersection(lead) or _terms(lead) & _terms(borrowed)
+        )
         plain = [word for word in words if _lower(word) not in _ARTICLES]
         return Frame(
             needs=needs,
@@ -121,6 +125,7 @@ class Sentence:
             clause
             for at, clause in enumerate(self._clauses[index + 1 :], index + 1)
             if _lower(clause[0]) in _QUALIFIERS
+            or len(_terms(clause)) == 1  # "500 mg, twice"
             or ((is_lead_in or self._openers[at] == "(") and not _figures(clause))
         ]
         return list(itertools.chain(*before, *after))
@@ -170,6 +175,11 @@ def _clauses(text: str) -> tuple[list[str], list[list[_Token]]]:
             clauses.append([token])
             opener = None
     return openers, clauses
+
+
+def _opens_with_a_pronoun(tokens: list[_Token]) -> bool:
+    first, second, *_ = *map(_lower, tokens[:2]), "", ""
+    return first in _PRONOUNS or (first == "this" and second in _VERBS)
 
 
 def _figures(clause: list[_Token]) -> list[Figure]:

@@ -42,7 +42,7 @@ _CURRENCY = re.compile(
 _MINUS = re.compile(r"(?:(?<![^\s(\[=:~])(?<![\d%] )[-–]|−|\b(?<!or )(?:minus|negative) )$")
 _GLUED = re.compile(rf"[{_LETTER}_][-‑]?$|\d[.^]$")
 _RUNS_ON = re.compile(rf"[{_LETTER}_²³^]|[-/]\d+[-/]\d")
-_REST_OF_NAME = re.compile(r"[A-Za-z\d]*(?:[-/.^]\d+)*")
+_REST_OF_NAME = re.compile(r"[A-Za-z\d]*(?:[-/.,^]\d+)*")
 _LABEL = re.compile(
     r"(?:\b(?:article|chapter|clause|day|fig|figure|grade|item|level|line|model|no|number|page"
     r"|paragraph|part|passage|phase|room|route|rule|section|stage|step|table|tier|type|version"

@@ -7,14 +7,21 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
 
-from localcite.prepass.quotes.words import ARTICLES, MULTIPLIERS, NEGATIONS, Word
+from localcite.prepass.quotes.words import (
+    ARTICLES,
+    MULTIPLIERS,
+    NEGATING_PREFIXES,
+    NEGATIONS,
+    Word,
+    groups_thousands,
+)
 from localcite.text import stem
 
 _JOINED = re.compile(r"(?:[-‐‑–\u00ad](?:\r?\n)?)?")
 _SLACK = 25
 _WORTH_OF_A_MATCH = 3
 """An end of the quotation that matches is worth a detour of this many source words per word."""
-_NEGATING_PREFIXES = NEGATIONS | {"anti", "un", "in", "dis", "ex"}
+_NEGATING_PREFIXES = NEGATIONS | NEGATING_PREFIXES
 _NEGATING_SUFFIXES = frozenset({"nt", "not", "free", "less"})
 _QUANTIFIERS = frozenset("all any each every few many most one several some".split())
 
@@ -97,6 +104,8 @@ class Window:
 
 def _inseparable(left: Word, right: Word) -> bool:
     if left.is_figure and right.key in MULTIPLIERS and not right.after_pause:
+        return True
+    if groups_thousands(left, right):
         return True
     if right.gap == "/":
         return len(left.key) <= 4 and len(right.key) <= 3  # a unit such as mg/kg

@@ -6,7 +6,15 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from localcite.prepass.quotes.wording import base_form, describe
-from localcite.prepass.quotes.words import ARTICLES, MODALS, NEGATIONS, Word, spell, words_in
+from localcite.prepass.quotes.words import (
+    ARTICLES,
+    MODALS,
+    NEGATING_PREFIXES,
+    NEGATIONS,
+    Word,
+    spell,
+    words_in,
+)
 from localcite.text import FUNCTION_WORDS
 
 MAX_OMITTED = 150
@@ -14,13 +22,17 @@ MAX_OMITTED = 150
 MAX_REPLACED = 8
 """Words that one bracket may stand for."""
 
+MAX_MARKS = 40
+"""In one quotation. Any further ones are read as punctuation."""
+
+_LETTER = "[A-Za-zÀ-ɏͰ-ӿ]"
 _ELLIPSIS = r"\.(?:\s?\.){2,}+|[…⋯]++|\*(?:\s\*){2,}+"
 _MARK = re.compile(
     rf"(?P<ellipsis>[\[(]\s?(?:{_ELLIPSIS})\s?[\])]|{_ELLIPSIS})"
     r"|(?P<remark>[\[(](?:sic!?|emphasis [a-z ]{1,20}|[a-z ]{1,40} omitted)[\])])"
-    r"|(?<![A-Za-z])\[(?P<inserted>[^\[\]]{0,200})\](?![A-Za-z])"
+    rf"|(?<!{_LETTER})\[(?P<inserted>[^\[\]]{{0,200}})\](?:['’]s)?(?!{_LETTER})"
 )
-_INSIDE_A_WORD = re.compile(r"(?<![A-Za-z])[A-Za-z]*+(?:\[[A-Za-z]*+\][A-Za-z]*+)++")
+_INSIDE_A_WORD = re.compile(rf"(?<!{_LETTER}){_LETTER}*+(?:\[{_LETTER}*+\]{_LETTER}*+)++")
 
 
 class Edit(NamedTuple):
@@ -47,8 +59,9 @@ class Quotation(NamedTuple):
 
     @classmethod
     def edited(cls, text: str) -> "Quotation":
-        pieces, edits, done = [], [Edit()], 0
-        for mark in [*_MARK.finditer(text), None]:
+        pieces: list[list[Word]] = []
+        edits, done = [Edit()], 0
+        for mark in [*itertools.islice(_MARK.finditer(text), MAX_MARKS), None]:
             if piece := _unbracketed(text[done : mark.start() if mark else None]):
                 if pieces and not edits[-1].reach:
                     pieces[-1] += piece  # only a remark such as [sic] stood between them
@@ -82,6 +95,7 @@ def fault(
     figures = {base_form(word) for word in hidden if word.is_figure}
     changed = (
         len(_negations(hidden)) != len(_negations(inserted))
+        or _reverses(inserted, hidden)
         or any(word.is_figure and base_form(word) not in (figures or nearby) for word in inserted)
         or (not edit.omits and figures and not any(word.is_figure for word in inserted))
         or _modals(inserted) - _modals(hidden)
@@ -126,6 +140,16 @@ def _negations(words: Sequence[Word]) -> list[Word]:
     return [word for word in words if word.key in NEGATIONS]
 
 
+def _reverses(inserted: Sequence[Word], hidden: Sequence[Word]) -> bool:
+    """One has "unsafe" where the other has "safe"."""
+    return any(
+        prefix + one.key == other.key
+        for pair in itertools.product(inserted, hidden)
+        for one, other in (pair, pair[::-1])
+        for prefix in NEGATING_PREFIXES
+    )
+
+
 def _modals(words: Sequence[Word]) -> set[str]:
     return {base_form(word) for word in words if word.text != "May"} & MODALS
 
@@ -152,5 +176,6 @@ def fault_at_an_end(edit: Edit, beside: Sequence[Word], nearby: Collection[str])
         or (word.is_figure and any(other.is_figure for other in edit.inserted))
         or word.text[0].isupper()
         or word.key in ARTICLES
+        or _reverses(edit.inserted, [word])
     ]
     return fault(edit._replace(omits=False), alike, 0, len(alike), nearby)

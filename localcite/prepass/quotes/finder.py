@@ -115,10 +115,10 @@ class QuoteFinder:
     ) -> tuple[Window, Quotation, int, int]:
         """Both texts cut into words alike, and the range of the source's words fit to match."""
         start, end = stretch
-        quoted = {word.key for piece in quotation.pieces for word in piece}
-        words = rejoin(words_in(self._text, start, end, quote), quoted)
+        words = words_in(self._text, start, end, quote)
         known = {word.key for word in words}
         pieces = [rejoin(piece, known) for piece in quotation.pieces]
+        words = rejoin(words, {word.key for piece in pieces for word in piece})
         low = _CUT_WORDS * (start > 0)
         high = max(low, len(words) - _CUT_WORDS * (end < len(self._text)))
         return Window(words), Quotation(pieces, quotation.edits), low, high

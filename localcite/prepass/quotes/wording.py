@@ -69,11 +69,13 @@ def differences(quoted: Sequence[Word], source: Sequence[Word]) -> Iterator[Diff
         for op in opcodes
         if op.tag == "equal"
     ]
+    # Articles can pull the alignment astray, so the runs are also compared whole.
+    all_slight = _alike(_essential(quoted, 0, len(quoted)), _essential(source, 0, len(source)))
     ours = theirs = 0
     for our_stop, our_next, their_stop, their_next in [*same, (len(quoted), 0, len(source), 0)]:
         if ours < our_stop or theirs < their_stop:
             kept = _essential(quoted, ours, our_stop), _essential(source, theirs, their_stop)
-            slight = len(kept[0]) == len(kept[1]) and all(map(_same_word, *kept))
+            slight = all_slight or _alike(*kept)
             # A reader wants "21%", not "21".
             sign = our_stop < our_next and quoted[our_stop].key == "%"
             said, true = quoted[ours : our_stop + sign], source[theirs : their_stop + sign]
@@ -97,6 +99,10 @@ def base_form(word: Word) -> str:
 
 def _essential(words: Sequence[Word], start: int, end: int) -> list[Word]:
     return [words[at] for at in range(start, end) if not _is_particle(words, at)]
+
+
+def _alike(ours: list[Word], theirs: list[Word]) -> bool:
+    return len(ours) == len(theirs) and all(map(_same_word, ours, theirs))
 
 
 def _is_particle(words: Sequence[Word], at: int) -> bool:

@@ -16,6 +16,7 @@ NEGATIONS = frozenset(
     rarely seldom non unable unlikely nicht kein keine keinen keiner keinem nie niemals ohne ne pas
     jamais aucun aucune sans nunca sin ningún ninguna não не 不 没 沒 未 无 無 非 勿""".split()
 )
+NEGATING_PREFIXES = frozenset("anti dis il im in ir non un".split())
 MODALS = frozenset("can could may might must shall should will would".split())
 ARTICLES = frozenset({"a", "an", "the"})
 MULTIPLIERS = frozenset(word for word in SCALES if word not in ("b", "k", "m"))
@@ -39,6 +40,7 @@ _IGNORED = regex.compile(rf"[\p{{Cf}}{_APOSTROPHE}]|(?<=^\D?[1-9][\d,]{{0,20}}),
 _GLUE = regex.compile(rf"[-‐‑\u00ad]\s*|[.{_APOSTROPHE}]|")
 _PAUSE = regex.compile(r"[,;:.!?()—，。；：！？]|\s[-–]\s|\n\s*\n")
 _SAME_SIGN = str.maketrans("−–⁄", "--/")
+_SPACES = frozenset(" \u00a0\u2009\u202f")
 _MAX_PARTS = 4
 
 
@@ -83,6 +85,12 @@ def _key(written: str) -> str:
     return "and" if plain == "&" else plain.casefold().translate(_SAME_SIGN)
 
 
+def groups_thousands(left: Word, right: Word) -> bool:
+    """They may be one number, as in "1 200"."""
+    digits = left.key + right.key
+    return digits.isdecimal() and len(left.key) <= len(right.key) == 3 and right.gap in _SPACES
+
+
 def rejoin(words: Sequence[Word], vocabulary: Collection[str]) -> list[Word]:
     """Join the parts of "effi-ciency" or "e-mail" where the other text has them as one word."""
     joined: list[Word] = []
@@ -91,7 +99,8 @@ def rejoin(words: Sequence[Word], vocabulary: Collection[str]) -> list[Word]:
         key, text = word.key, word.text
         for size in range(2, min(_MAX_PARTS, len(joined)) + 1):
             head, gap = joined[-size], joined[1 - size].gap
-            if gap == " " or not (_GLUE.fullmatch(gap) and (head.key + key).isalpha()):
+            is_word = _GLUE.fullmatch(gap) and (head.key + key).isalpha()
+            if not (is_word or groups_thousands(head, joined[1 - size])):
                 break
             key, text = head.key + key, head.text + gap + text
             if key in vocabulary:
