@@ -16,6 +16,7 @@ from pydantic import (
     field_validator,
     model_validator,
 )
+from pydantic_core import PydanticSerializationError, to_json
 
 from localcite.errors import InputError, describe_invalid
 
@@ -66,7 +67,7 @@ class Source(_Input):
     origin: Label | None = None
     page_starts: tuple[NonNegativeInt, ...] = ()
     """For a paged document, the offset in `text` at which each page begins."""
-    hidden_text: str = ""
+    hidden_text: Annotated[str, Field(max_length=MAX_SOURCE_CHARACTERS)] = ""
     """What a reader would not see, such as HTML comments. Scanned, and never evidence."""
     why_empty: Label | None = None
     """For a source with no text: why, and how to supply it."""
@@ -147,6 +148,15 @@ class Case(_Input):
             if not level:
                 return metadata
         raise ValueError(f"nested deeper than the limit of {MAX_METADATA_DEPTH} levels")
+
+    @field_validator("metadata")
+    @classmethod
+    def _require_writable(cls, metadata: JsonValue) -> JsonValue:
+        try:
+            to_json(metadata)
+        except PydanticSerializationError:
+            raise ValueError("holds half of a surrogate pair, which is not text") from None
+        return metadata
 
     @model_validator(mode="after")
     def _require_answer(self) -> Self:

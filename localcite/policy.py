@@ -98,7 +98,7 @@ def _claim_doubts(findings: Findings, policy: PolicySettings) -> Iterator[str]:
         totals.accuracy_rate < policy.min_accuracy or min(scores) < policy.min_citation_score
     ):
         if totals.inaccurate_citations:
-            yield f"Not accurate: {totals.inaccurate_citations} of {_counted(len(scores), 'citation')}."
+            yield f"{_counted(totals.inaccurate_citations, 'citation')} found not accurate."
         else:
             yield f"A citation scores {min(scores):.2f}, under {policy.min_citation_score:.2f}."
     if unbacked := sum(claim.hallucination_flag for claim in claims):

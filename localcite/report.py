@@ -264,6 +264,12 @@ class Report(_Output):
     trust: Trust
     provenance: Provenance
 
+    def _repr_html_(self) -> str:
+        """How a notebook shows it."""
+        from localcite.render.html import report_html
+
+        return report_html(self)
+
 
 class Rejected(_Output):
     """Stands in a batch's output for a record that could not be read."""

@@ -3,7 +3,9 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
-_ROOT = _PACKAGE / "_shipped" if (_PACKAGE / "_shipped").is_dir() else _PACKAGE.parent
+
+CHECKOUT = None if (_PACKAGE / "_shipped").is_dir() else _PACKAGE.parent
+_ROOT = CHECKOUT or _PACKAGE / "_shipped"
 
 MODELS = _ROOT / "models"
 PROMPTS = _ROOT / "prompts"

@@ -71,13 +71,17 @@ def manifest() -> dict[str, Pin]:
     return {role: Pin(**entry) for role, entry in entries.items()}
 
 
+def needed_pins(multilingual: bool) -> list[Pin]:
+    return [pin for role, pin in manifest().items() if multilingual or role != "multilingual"]
+
+
 def locate(name: str) -> Path:
     """The folder of a model that the user names: a path, or a Hugging Face repository."""
     if (folder := Path(name).expanduser()).is_dir():
         return folder
     from huggingface_hub import snapshot_download
 
-    wanted = ["*.json", "*.safetensors", "*.model", "*.txt"]
+    wanted = ["*.json", "*.safetensors", "*.model", "*.txt", "*.jinja", "README.md"]
     fetch = functools.partial(snapshot_download, name, allow_patterns=wanted, ignore_patterns="*/*")
     with contextlib.suppress(OSError, ValueError):
         if any((folder := Path(fetch(local_files_only=True))).glob("*.safetensors")):

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum
 from typing import Any, Literal, get_args, get_origin
 
@@ -18,13 +18,7 @@ Command = Callable[..., None]
 
 def with_settings(*groups: type[SettingsGroup]) -> Callable[[Command], Command]:
     """Add these groups' flags, and call the command with the resulting `settings`."""
-    fields = {
-        name: field
-        for group in groups
-        for name, field in group.model_fields.items()
-        # Other users can read a command line, so a secret is never a flag.
-        if SecretStr not in (field.annotation, *get_args(field.annotation))
-    }
+    fields = _flag_fields(groups)
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
@@ -35,13 +29,32 @@ def with_settings(*groups: type[SettingsGroup]) -> Callable[[Command], Command]:
             given = {name: value for name, value in flags.items() if value not in (None, ())}
             command(settings=Settings.load(**given), **arguments)
 
-        decorated: Command = run
-        for name, field in reversed(fields.items()):
-            decorated = _flag(name, field)(decorated)
+        decorated = with_flags(*groups)(run)
         help_text = "The settings file. Default: localcite.toml, if it exists."
         return click.option("--config", metavar="FILE", help=help_text)(decorated)
 
     return decorate
+
+
+def with_flags(*groups: type[SettingsGroup]) -> Callable[[Command], Command]:
+    """Add a flag for each field. The command gets each as typed, or None."""
+
+    def decorate(command: Command) -> Command:
+        for name, field in reversed(_flag_fields(groups).items()):
+            command = _flag(name, field)(command)
+        return command
+
+    return decorate
+
+
+def _flag_fields(groups: Iterable[type[SettingsGroup]]) -> dict[str, FieldInfo]:
+    return {
+        name: field
+        for group in groups
+        for name, field in group.model_fields.items()
+        # Other users can read a command line, so a secret is never a flag.
+        if SecretStr not in (field.annotation, *get_args(field.annotation))
+    }
 
 
 def _flag(name: str, field: FieldInfo) -> Callable[[Command], Command]:

@@ -34,7 +34,7 @@ def backed_phrases(statement: str, exhibit: Exhibit) -> list[str]:
 
 
 def unsupported_parts(claim: Claim, exhibits: Sequence[Exhibit]) -> list[Span]:
-    """For a claim found wanting: its phrases whose words the sources mostly lack, else all of it."""
+    """Of a claim found wanting, the phrases whose words the sources mostly lack, or all of it."""
     text, offset = _without_markers(claim), claim.span.start
     asserted = set(terms(claim.statement))
     absent = {

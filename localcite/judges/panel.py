@@ -45,6 +45,10 @@ class Panel:
                 self._judge = Cascade(self.screen, second, self._settings.doubt)
             return self._judge
 
+    def load(self) -> Judge:
+        """Load the models now rather than on the first answer."""
+        return self.judge
+
     @property
     def prompt_hash(self) -> str | None:
         if not self._generative:

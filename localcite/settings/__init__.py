@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -50,10 +51,25 @@ class Settings(GateSettings, JudgeSettings, ScreenSettings, PolicySettings, Base
         return init_settings, env_settings, InitSettingsSource(settings_cls, _read_config())
 
 
+def config_path() -> Path:
+    return Path(os.environ.get(CONFIG_VARIABLE) or DEFAULT_CONFIG)
+
+
+def save_settings(values: Mapping[str, object], path: Path) -> None:
+    """Set these in a settings file, keeping its other settings and its comments."""
+    import tomlkit
+
+    try:
+        document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
+        document.update(values)
+        path.write_text(tomlkit.dumps(document), encoding="utf-8")
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: {error}") from None
+
+
 def _read_config() -> dict[str, Any]:
-    named = os.environ.get(CONFIG_VARIABLE)
-    path = Path(named) if named else DEFAULT_CONFIG
-    if not named and not path.exists():
+    path = config_path()
+    if not os.environ.get(CONFIG_VARIABLE) and not path.exists():
         return {}
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))

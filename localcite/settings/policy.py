@@ -1,6 +1,6 @@
 """Settings that turn verdicts into a decision."""
 
-from pydantic import NonNegativeInt
+from pydantic import Field, NonNegativeInt
 
 from localcite.case import AnyCaseRiskLevel, RiskLevel
 from localcite.report import Probability
@@ -12,7 +12,7 @@ class PolicySettings(SettingsGroup):
     """How strict to be."""
     require_citations: bool = False
     """Hold an uncited claim even when a source backs it. Always on above standard risk."""
-    support_cut: Probability = 0.5
+    support_cut: float = Field(default=0.5, gt=0, le=1)
     """The least support at which a citation is accurate."""
     high_risk_support_cut: Probability = 0.7
     """The same, at high or regulated risk."""

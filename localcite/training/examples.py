@@ -65,7 +65,7 @@ def balanced(
 
 
 def as_example(row: LabelledClaim, weight: float) -> TrainingExample:
-    inquiry = Inquiry(row.claim, (_index(row.source),), row.context or "")
+    inquiry = Inquiry(row.claim, (index_of(row.source),), row.context or "")
     return TrainingExample(read(inquiry), _RELATIONS[row.label], weight)
 
 
@@ -79,7 +79,7 @@ def generated(rows: Sequence[LabelledClaim], count: int, random: Random) -> list
         if pair := next(filter(None, tries), None):
             made.append((*pair, relation))
     return [
-        TrainingExample(read(Inquiry(claim, (_index(source),))), {relation})
+        TrainingExample(read(Inquiry(claim, (index_of(source),))), {relation})
         for source, claim, relation in made
     ]
 
@@ -87,7 +87,7 @@ def generated(rows: Sequence[LabelledClaim], count: int, random: Random) -> list
 def _seeds(rows: Sequence[LabelledClaim], random: Random) -> Iterator[Seed]:
     """Short premises with a claim that they surely back: one of their sentences, or a good row."""
     for row in {row.claim: row for row in rows}.values():
-        index = _index(row.source)
+        index = index_of(row.source)
         plain = [at for at, passage in enumerate(index.passages) if _is_plain(passage.reading)]
         if len(plain) < 4:
             continue
@@ -110,5 +110,5 @@ def _is_plain(sentence: str) -> bool:
 
 
 @functools.lru_cache(maxsize=4_096)
-def _index(text: str) -> SourceIndex:
+def index_of(text: str) -> SourceIndex:
     return SourceIndex(Source(id="source", text=text))

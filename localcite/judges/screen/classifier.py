@@ -19,6 +19,7 @@ Odds = dict[Relation, float]
 
 class _Runner(Protocol):
     max_tokens: int
+    precision: str
 
     def run(self, encodings: Sequence[Encoding]) -> list[Array]: ...
 
@@ -28,17 +29,17 @@ class Classifier:
         self.model = model
         self.tokens_read = 0
         self._relations = model.relations
-        self._runner = _runner(model, settings)
+        self.runner = _runner(model, settings)
         self._tokenizer = load_tokenizer(model)
 
     def classify(self, pairs: Sequence[tuple[str, str]]) -> list[Odds | None]:
         """None stands for a pair that is too long: nothing is ever cut to fit."""
         encodings = {pair: self._tokenizer.encode(*pair) for pair in pairs}
         fitting = {
-            pair: one for pair, one in encodings.items() if len(one) <= self._runner.max_tokens
+            pair: one for pair, one in encodings.items() if len(one) <= self.runner.max_tokens
         }
         self.tokens_read += sum(map(len, fitting.values()))
-        logits = dict(zip(fitting, self._runner.run(list(fitting.values())), strict=True))
+        logits = dict(zip(fitting, self.runner.run(list(fitting.values())), strict=True))
         return [self._odds(logits[pair]) if pair in logits else None for pair in pairs]
 
     def _odds(self, logits: Array) -> Odds:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -39,7 +39,7 @@ class ScreenModel:
     pin: Pin | None = None
     """Set when the base is one of ours, for which the tuned CPU graph is known to be right."""
     adapter: Path | None = None
-    calibration: Calibration = Calibration()
+    calibration: Calibration = field(default_factory=Calibration)
 
     @classmethod
     def named(cls, name: str | None, cache_dir: Path) -> Self:

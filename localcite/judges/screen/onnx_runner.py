@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
+from platformdirs import user_cache_path
 from tokenizers import Encoding
 
 from localcite.errors import ModelError
@@ -25,6 +26,7 @@ class OnnxRunner:
     """
 
     max_tokens = 1024
+    precision = "int8"
 
     def __init__(
         self, model: ScreenModel, cache_dir: Path, threads: int | None, layers: int | None = None
@@ -69,6 +71,9 @@ def usable_cores() -> int:
 
 def _compiled(model: ScreenModel, cache_dir: Path, layers: int | None) -> Path:
     recipe = checksum_of([Path(graph.__file__)])
+    # Weights that root installed may be read-only; each user then compiles into their own cache.
+    if not os.access(cache_dir, os.W_OK):
+        cache_dir = user_cache_path("localcite")
     folder = (
         cache_dir / "compiled" / f"{model.weights_checksum[:16]}-{recipe[:8]}-{layers or 'all'}"
     )

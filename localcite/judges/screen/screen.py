@@ -57,6 +57,10 @@ class Screen:
         return screens | {self._embedder.name: self._embedder.checksum}
 
     @property
+    def precision(self) -> str:
+        return self._main.runner.precision
+
+    @property
     def tokens_read(self) -> int:
         return sum(classifier.tokens_read for classifier in self._classifiers)
 

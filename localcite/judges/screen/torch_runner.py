@@ -19,7 +19,8 @@ _BATCH_TOKENS = {"cpu": 1_500, "cuda": 32_000}
 class TorchRunner:
     def __init__(self, model: ScreenModel, device: str) -> None:
         self._device = device
-        self._network = load_network(model).to(device, _fastest_precision(device))
+        self._network = load_network(model).to(device, fastest_precision(device))
+        self.precision = str(self._network.dtype).removeprefix("torch.")
         self._lock = threading.Lock()
         config = self._network.config
         # RoBERTa's kind keeps two positions for itself.
@@ -81,7 +82,7 @@ def padded(rows: Sequence[Any], filler: int = 0) -> torch.Tensor:
     return torch.nn.utils.rnn.pad_sequence(tensors, batch_first=True, padding_value=filler)
 
 
-def _fastest_precision(device: str) -> torch.dtype:
+def fastest_precision(device: str) -> torch.dtype:
     if device == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:

@@ -1,0 +1,1 @@
+"""Getting localcite onto a machine, and checking it there."""

@@ -1,0 +1,88 @@
+"""Gathers the wheels for a target, and reads their licences."""
+
+import email
+import re
+import subprocess
+import sys
+import zipfile
+from collections.abc import Sequence
+from importlib.metadata import distribution
+from importlib.util import find_spec
+from pathlib import Path
+
+from localcite.deployment.target import Target
+from localcite.errors import InputError, LocalciteError
+from localcite.shipped import CHECKOUT
+
+_LONGEST_LICENCE_NAME = 100
+_INSTALLERS_OWN = {"INSTALLER", "REQUESTED", "direct_url.json", "RECORD"}
+
+
+def own_wheel(folder: Path) -> Path:
+    """localcite's wheel: built from the checkout, or packed again from the installed files."""
+    if CHECKOUT:
+        _run("pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, CHECKOUT)
+        return next(folder.glob("localcite-*.whl"))
+    installed = distribution("localcite")
+    wheel = folder / f"localcite-{installed.version}-py3-none-any.whl"
+    files = [
+        file
+        for file in installed.files or ()
+        if file.parts[0] != ".." and file.suffix != ".pyc" and file.name not in _INSTALLERS_OWN
+    ]
+    record = [
+        f"{file},{file.hash.mode}={file.hash.value},{file.size}" for file in files if file.hash
+    ]
+    record_name = f"localcite-{installed.version}.dist-info/RECORD"
+    with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED) as archive:
+        for file in files:
+            archive.write(file.locate(), str(file))
+        archive.writestr(record_name, "\n".join([*record, f"{record_name},,"]))
+    return wheel
+
+
+def requirements(extra: str | None) -> list[str]:
+    """What localcite itself needs, or what one of its extras adds."""
+    installed = distribution("localcite")
+    known = installed.metadata.get_all("Provides-Extra") or []
+    if extra and extra not in known:
+        raise InputError(f"no extra is named {extra!r}; there are {', '.join(known)}")
+    listed = [(line, re.search(r"; extra == '(.+)'$", line)) for line in installed.requires or ()]
+    return [
+        line[: found.start()] if found else line
+        for line, found in listed
+        if (found[1] if found else None) == extra
+    ]
+
+
+def download(wanted: Sequence[str], target: Target, folder: Path, lock: Path) -> None:
+    """Resolve with uv, since pip reads markers for this machine and not for the target."""
+    if not find_spec("uv"):
+        raise InputError("a bundle needs the `bundle` extra: pip install uv")
+    resolve = ["uv", "pip", "compile", "-", "--quiet", "--no-header", "--no-annotate"]
+    _run(*resolve, "--only-binary=:all:", *target.uv_options, "-o", lock, given="\n".join(wanted))
+    fetch = ["pip", "download", "--no-deps", "--only-binary=:all:"]
+    _run(*fetch, *target.pip_options, "--dest", folder, "--requirement", lock)
+
+
+def describe(wheel: Path) -> tuple[str, str, str]:
+    """A wheel's name, version and licence."""
+    with zipfile.ZipFile(wheel) as archive:
+        name = next(x for x in archive.namelist() if re.fullmatch(r"[^/]+-info/METADATA", x))
+        metadata = email.message_from_bytes(archive.read(name))
+    classified = [
+        entry.rpartition(" :: ")[2]
+        for entry in metadata.get_all("Classifier", [])
+        if entry.startswith("License ::")
+    ]
+    stated = " ".join(str(metadata.get("License", "")).split())[:_LONGEST_LICENCE_NAME]
+    licence = metadata["License-Expression"] or "; ".join(classified) or stated
+    return metadata["Name"], metadata["Version"], licence or "see the wheel's licence files"
+
+
+def _run(*command: str | Path, given: str = "") -> None:
+    done = subprocess.run(
+        [sys.executable, "-m", *command], input=given, text=True, stdout=sys.__stderr__, check=False
+    )
+    if done.returncode:
+        raise LocalciteError(f"{command[0]} failed, as it says above; the bundle was not built")
