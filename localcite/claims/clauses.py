@@ -11,13 +11,14 @@ from localcite.claims.grammar import (
     VERBS,
     Clause,
     is_clause,
+    is_english,
     is_instruction,
     is_plural,
     is_predicate,
     parse,
 )
 from localcite.claims.ids import unique
-from localcite.claims.prose import Prose
+from localcite.claims.prose import Bounds, Prose
 from localcite.text import WORD, terms, trimmed
 
 
@@ -45,36 +46,74 @@ _BEFORE_SPEAKER = re.compile(
     r"(?:;|,? (?:and|but|while|whereas|although))(?: according to| in)? $", re.IGNORECASE
 )
 _LIST_OPENS = re.compile(r".*(?:\b(?:includ(?:es?|ing)|such as|like)|:) ")
-_CLOSING_NAME = re.compile(r"(?<= )(?:[A-Z][\w'’.-]* ){0,5}[A-Z][\w'’.-]*$")
+_CLOSING_NAME = re.compile(r"(?<= )(?:[A-Z][\w'’.-]*,? ){0,5}[A-Z][\w'’.-]*$")
+_PAUSES = ",;，；"
 _LONGEST_STEM = 600
 
 
 def split_clauses(prose: Prose, start: int, end: int) -> list[Part]:
     """The clause before each marker. Pieces that assert nothing alone stay together."""
-    pieces = list(itertools.pairwise([start, *_cuts(prose, start, end), end]))
-    parts = [Part(*pieces[0], prose.plain(*pieces[0]))]
-    stem = parts[0].text  # The last clause that had its own subject.
+    pieces = _pieces(prose, start, end)
+    if len(pieces) == 1:
+        return [Part(start, end, prose.plain(start, end))]
+    runs = [[pieces[0]]]
+    readings = [""]
+    stem = _read(prose, pieces[0])  # The last clause that had its own verb.
     for previous, piece in itertools.pairwise(pieces):
-        last, text = parts[-1], prose.plain(*piece)
-        alone = _alone(prose, previous, piece, unframed(stem[:_LONGEST_STEM]), text)
-        if alone:
-            last.text = (
-                _CONCESSION.sub("", last.text, 1) if _CONCESSION.match(last.text) else last.text
-            )
-            parts.append(Part(*piece, alone))
-            stem = alone
+        text = prose.plain(*piece)
+        if alone := _alone(prose, previous, piece, unframed(stem), text):
+            runs.append([piece])
+            readings.append(alone)
+            stem = alone[:_LONGEST_STEM] if parse(f"It {text.lstrip(', ')}") else stem
         else:
-            last.end, last.text = piece[1], _joined(prose, last, piece, text)
-            stem = last.text
-    for part, following in itertools.pairwise(parts):
-        following.start += prose.answer[following.start] in ",;，；"
-        part.end = following.start
-    return [Part(*trimmed(prose.answer, part.start, part.end), part.text) for part in parts]
+            runs[-1].append(piece)
+            if not readings[-1] and piece[0] - start < _LONGEST_STEM:
+                stem = _read(prose, (start, piece[1]))
+    parts = []
+    for run, reading in zip(runs, readings, strict=True):
+        first, last = run[0][0], run[-1][1]
+        if reading:
+            tail = prose.plain(run[0][1], last)
+            reading += tail if tail[:1] in ",;:.)" else f" {tail}"
+        else:
+            reading = prose.plain(first, last)
+            conceded = _CONCESSION.match(reading) if len(runs) > 1 else None
+            reading = reading[conceded.end() :] if conceded else reading
+        first += first > start and prose.answer[first] in _PAUSES
+        last += last < end and prose.answer[last] in _PAUSES
+        parts.append(Part(*trimmed(prose.answer, first, last), reading))
+    return parts
 
 
-def _joined(prose: Prose, last: Part, piece: tuple[int, int], text: str) -> str:
-    spaced = text[:1] not in ",;:.)" and " " in prose.answer[piece[0] : piece[0] + 1]
-    return f"{last.text}{' ' * spaced}{text}"
+def _read(prose: Prose, span: Bounds) -> str:
+    return prose.plain(span[0], min(span[1], span[0] + _LONGEST_STEM))
+
+
+def _pieces(prose: Prose, start: int, end: int) -> list[Bounds]:
+    """The stretches between markers, joined where one plainly carries on the other."""
+    first, *rest = itertools.pairwise([start, *_cuts(prose, start, end), end])
+    pieces = [first]
+    for previous, piece in zip([first, *rest], rest, strict=False):
+        joiner = _JOINER.match(_read(prose, piece))
+        assert joiner
+        is_comma = not joiner["word"] and joiner["pause"] == ","
+        if not joiner[0].strip() or (is_comma and _quotes_same_source(prose, previous, piece)):
+            pieces[-1] = (pieces[-1][0], piece[1])
+        else:
+            pieces.append(piece)
+    return pieces
+
+
+def _same_source(prose: Prose, previous: Bounds, piece: Bounds) -> bool:
+    earlier, later = (unique(m.ids for m in prose.marks_in(*span)) for span in (previous, piece))
+    return earlier == later
+
+
+def _quotes_same_source(prose: Prose, previous: Bounds, piece: Bounds) -> bool:
+    """A marker on quoted words cites those words, so more from one source add no claim."""
+    at = prose.marks_in(*previous)[-1].start
+    is_quoted = prose.answer[max(0, at - 2) : at].rstrip().endswith(('"', "”"))
+    return is_quoted and _same_source(prose, previous, piece)
 
 
 def _cuts(prose: Prose, start: int, end: int) -> list[int]:
@@ -92,27 +131,24 @@ def _cuts(prose: Prose, start: int, end: int) -> list[int]:
     return cuts
 
 
-def _alone(
-    prose: Prose, previous: tuple[int, int], piece: tuple[int, int], stem: str, text: str
-) -> str | None:
+def _alone(prose: Prose, previous: Bounds, piece: Bounds, stem: str, text: str) -> str | None:
     """How a piece reads without the one before it, or None if either needs the other."""
     joiner = _JOINER.match(text)
     assert joiner
     own = unframed(text[joiner.end() :])
-    marks, earlier = prose.marks_in(*piece), prose.marks_in(*previous)
-    same_ids = unique(m.ids for m in marks) == unique(m.ids for m in earlier)
-    if not joiner[0].strip() or not own:
+    same_ids = _same_source(prose, previous, piece)
+    if not own:
         return None
-    if prose.precedes_claim(marks[0]):
+    if prose.precedes_claim(prose.marks_in(*piece)[0]):
         return own
     conceded = _CONCESSION.match(stem)
     stem = stem[conceded.end() :] if conceded else stem
-    if not _is_english(stem + " " + own):
+    if not is_english(stem + " " + own):
         return own if min(len(WORD.findall(stem)), len(WORD.findall(own))) >= 4 else None
     clause = parse(stem)
     if is_instruction(stem) and not clause and joiner["word"] and is_instruction(own):
         return own
-    if not clause or _DEPENDS.match(stem) and not clause.opening:
+    if not clause or (_DEPENDS.match(stem) and not clause.opening):
         return None
     if _DEPENDS.match(own):
         name = _CLOSING_NAME.search(clause.rest)
@@ -124,8 +160,7 @@ def _alone(
         joiner["word"] or joiner["pause"] in (";", ".") or conceded or not same_ids
     ):
         return f"{clause.opening}{own}" if _DEPENDS.match(clause.opening) else own
-    # A marker on quoted words cites those words, so more of them from one source add no claim.
-    if same_ids and prose.answer[max(0, earlier[-1].start - 2) : earlier[-1].start].strip() in '"”':
+    if _quotes_same_source(prose, previous, piece):
         return None
     if not (joiner["word"] or joiner["pause"] in (",", ";")):
         return None
@@ -179,7 +214,7 @@ def _before_counterpart(rest: str, fragment: str) -> str | None:
         return opens[0]
     name = _CLOSING_NAME.search(rest)
     if name and first[0].isupper() and len(fragment.split()) <= 4:
-        return rest[: name.start()]
+        return rest[: name.start()].removesuffix("the " if first == "The" else "")
     words = rest.split()
     for at, word in enumerate(words[:2]):
         if word in DETERMINERS or word[0].isdigit():
@@ -188,8 +223,3 @@ def _before_counterpart(rest: str, fragment: str) -> str | None:
             takes_verb = word == "to" and words[at + 1] in VERBS and first not in VERBS
             return f" {' '.join(words[: at + 1 + takes_verb])} "
     return " "
-
-
-def _is_english(text: str) -> bool:
-    foreign = r"[\u0370-\u03ff]{3}|[\u0400-\u1fff\u3040-\ud7af]|\b(?:der|das|und|ist|les|est|los|del|une|una)\b"
-    return not re.search(foreign, text) or " the " in text

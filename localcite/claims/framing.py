@@ -2,21 +2,20 @@
 
 import re
 
-from localcite.claims.grammar import REPORTS, is_clause, is_instruction
+from localcite.claims.grammar import REPORTS, is_clause
 
 _DETAIL = r"(?:provided|given|above|available|retrieved|supplied|cited|attached|same|following)"
 _DETERMINER = r"(?:the|this|these|those|that|both|all(?: the)?|one|other|some|another|your|my)"
 _RETRIEVED = (
     r"(?:passages?|sources?|documents?|documentation|context|texts?|excerpts?|snippets?"
-    r"|(?:search )?results|information|materials?|articles?|knowledge base)"
+    r"|search results|information|articles?|knowledge base"
+    r"|(?:(?<=provided )|(?<=given )|(?<=retrieved ))(?:materials?|results))"
 )
 _NAMED_KIND = (
     r"(?:report|handbook|memo|manual|guide|guidance|policy|label|filing|paper|page|website|faq"
     r"|contract|agreement|study|review|author)s?"
 )
-_AFTERWORD = (
-    r"(?: (?:you |that (?:was|were) )?(?:provided|given|above|available|shared|I have)(?: to me)?)?"
-)
+_AFTERWORD = r"(?: (?:you |that (?:was|were) )?(?:provided|given|above|available|shared|I have))?"
 MATERIAL = (
     rf"(?:(?:the )?(?:information|details) (?:\w+ )?(?:in|from) )?"
     rf"(?:{_DETERMINER} )?(?:(?:{_DETAIL}|first|second|third|two|three) )?{_RETRIEVED}{_AFTERWORD}"
@@ -29,21 +28,26 @@ _TOLD = (
     r"|discussed|reported|given|provided|specified|highlighted|detailed|found|listed|supported)"
 )
 _ATTRIBUTION = (
-    rf"(?:(?:according to|based (?:solely |only )?(?:up)?on|as per|per|as {_TOLD} (?:in|by)) {SOURCE}"
-    rf"|as {SOURCE} (?:{REPORTS}))"
+    rf"(?:(?:according to|based (?:solely |only )?(?:up)?on|as per|per|as {_TOLD} (?:in|by))"
+    rf" {SOURCE}|as {SOURCE} (?:{REPORTS}))"
 )
 _CONNECTIVE = re.compile(
     r"""[\s,;:.–—-]*+(?:
       (?:additionally|furthermore|moreover|however|therefore|in\ addition(?!\ to)|meanwhile
         |consequently|nevertheless|nonetheless|alternatively|lastly|conversely|and|but|whereas)\b,?\s
+    | also\ that\s
+    | (?:we|I)\ can\ (?:conclude|infer|say|see)\ that\s
+    | to\ answer\ the\ question,?\ ["“][^"”]{1,300}["”],?\s
+    | the\ answer(?:\ to\ (?:the|your)\ (?:\w+\ )?question)?\ is(?::|\ that|(?=\ (?:yes|no)\b))\s
     | (?:also|thus|hence|so|yet|finally|overall|similarly|likewise|first(?:ly)?|second(?:ly)?
         |third(?:ly)?|next|then|specifically|notably|importantly|indeed|instead|still|besides|plus
+        |although|though|basically|essentially|(?:while\ )?at\ the\ same\ time
         |ultimately|unfortunately|fortunately|interestingly|sure|certainly|of\ course|well|okay
         |in\ (?:summary|conclusion|short|brief|contrast|particular|fact|other\ words)|by\ contrast
         |to\ (?:summari[sz]e|sum\ up|conclude|answer\ (?:your|the)\ question)|as\ a\ result
         |for\ (?:example|instance)|on\ the\ (?:other|one)\ hand|that\ said|that\ is),\s
     | (?:note|n\.b\.|summary|(?:short\ |final\ )?answer|conclusion|tl;dr|important|tip|warning
-        |step\ \d{1,2}|a)\s?:\s
+        |step\ \d{1,2}|a|q)\s?:\s
     | (?:it(?:\ is|['’]s)\ (?:also\ )?(?:important|worth|essential|crucial)\ (?:to\ )?
         (?:not(?:e|ing)|mention(?:ing)?|remember(?:ing)?|keep\ in\ mind)
         |it\ should\ be\ noted|(?:please\ )?(?:note|keep\ in\ mind|remember))\ that,?\s
@@ -52,13 +56,15 @@ _CONNECTIVE = re.compile(
 )
 _OPENING = re.compile(
     rf"(?:{_ATTRIBUTION}(?:[,:]|$| (?=(?:the|a|an|it|you|there|here)\b))"
+    rf"|this is {_ATTRIBUTION}, which (?:{REPORTS}) that\b"
     rf"|(?:in|from) {MATERIAL}[,:]|{MATERIAL} ?(?::|[-–—] |$)) ?"
     r"(?:it (?:appears|seems|is (?:stated|mentioned|clear)|can be (?:concluded|inferred)) that )?",
     re.IGNORECASE,
 )
 _SAYS = re.compile(
     rf"(?P<source>{SOURCE}|it(?= (?:also )?(?:states|mentions|says|notes|explains) that))"
-    rf" (?:(?:also|both|all|further|\w+ly) )?(?P<verb>{REPORTS}|agree)(?P<that> that\b,?|[:,]|$|(?= )) ?",
+    rf",? (?:(?:also|both|all|further|\w+ly) )?(?P<verb>{REPORTS}|agree)"
+    r"(?P<that> that\b,?|[:,]|$|(?<=says) to\b|(?<=states) to\b|(?= )) ?",
     re.IGNORECASE,
 )
 _ASIDE = re.compile(
@@ -69,9 +75,12 @@ _ASIDE = re.compile(
 _POINTER = re.compile(
     rf"(?:(?:this|these|that)(?: \w+)? (?:is|are|was|can be) (?:also )?"
     rf"(?:{_TOLD} (?:in|by)|according to|based on|from)|see(?: also)?|sources?:|ref\w*:) {MATERIAL}"
-    r"(?: for (?:more |further )?(?:details|information))?\W*|(?:sources?|references?|citations?):\W*",
+    r"(?: for (?:more |further )?(?:details|information))?\W*"
+    r"|(?:sources?|references?|citations?):\W*",
     re.IGNORECASE,
 )
+_TAKES_A_CLAUSE = r"sa[yi]|stat|not|wr|confirm|indicat|show|found|put|report|conclud|warn"
+_NO_CLAUSE = r"(?:nothing|little|how|what|why|which|whether)\b"
 _MOST_LAYERS = 6
 
 
@@ -99,7 +108,7 @@ def _reported(text: str) -> re.Match[str] | None:
     rest = text[match.end() :]
     if match["that"] or not rest:
         return match
-    if rest.startswith("to ") and is_instruction(rest[3:]):
-        return re.compile(rf".{{{match.end() + 3}}}").match(text)
-    is_denial = rest.startswith(("nothing", "little", "no ", "how", "wh"))
-    return match if is_clause(rest) and not is_denial else None
+    if not re.match(_TAKES_A_CLAUSE, match["verb"]) or re.match(_NO_CLAUSE, rest):
+        return None
+    says = match["verb"].startswith(("say", "stat"))
+    return match if is_clause(rest) or (says and len(rest[:200].split()) > 4) else None

@@ -3,8 +3,12 @@
 It errs towards finding nothing; callers then keep the text whole.
 """
 
+import functools
 import re
 from dataclasses import dataclass
+from itertools import pairwise
+
+from localcite.text import FUNCTION_WORDS
 
 
 def _words(text: str) -> frozenset[str]:
@@ -34,7 +38,10 @@ PREPOSITIONS = _words(
 )
 PRONOUNS = _words("i you we they he she it there")
 ADVERBS = _words("also not never only still then now often always already just later even first")
-_SUBORDINATORS = _words("that which who whom whose where when if because whether how what why")
+_SUBORDINATORS = _words(
+    "that which who whom whose where when if because whether how what why while although though"
+    " unless"
+)
 _PLURALS = _words("people staff children men women police data i you we they these those both")
 _PAST = _words(
     """became began bought brought built came chose drew drove fell felt flew fought found gave got
@@ -42,27 +49,40 @@ _PAST = _words(
     spent spoke stood struck taught thought told took went won wrote"""
 )
 VERBS = _words(
-    """accept accrue achieve act add adjust affect agree aid aim allow appear apply argue arrive ask
-    attach avoid bake base become begin believe belong block boil boost bring build buy call cancel
-    carry cause change charge check choose claim clean click close combine come compare complete
-    confirm connect consider consist consult contact contain continue contribute convert cook cost
-    cover create cure cut decide decline decrease define deliver depend describe determine develop
-    die differ discuss drain draw drink drop earn eat eliminate employ enable encourage end enhance
-    enjoy ensure enter exceed exclude exist expire explain extend face fail fall feature feel fill
-    find finish fit focus follow form generate get give go grow handle happen heat help hold improve
-    include increase indicate insert install involve issue keep kill know lack last lead learn leave
-    let lie limit list live look lose lower maintain make manage mean measure meet mention mix move
-    need note occur offer open operate owe own pass pay perform permit place play pour preheat
-    prepare present press prevent process produce prohibit promote protect provide put qualify raise
-    range reach read receive recommend reduce refer regulate relieve rely remain remove renew repeat
-    replace report represent require result retain return rinse rise run save say see seem select
-    sell send serve set share ship show sign speak spend stand start state stay stir stop store
-    strengthen submit suffer suggest supply support take talk tap teach tell tend think travel treat
-    trigger try turn use vary visit wait want warn wash wear weigh win work write"""
+    """absorb accept access accrue achieve acquire act add adjust administer affect agree aid aim
+    allow alter analyse analyze appear apply approve argue arrive ask assist attach attend attract
+    avoid bake base become begin believe belong bind block boil boost break bring brush build burn
+    buy call cancel carry cause change charge check choose claim clean click close collect combine
+    come command compare complete confirm connect consider consist consult contact contain continue
+    contribute convert cook cool cost count cover create cross cure cut damage decide decline
+    decrease define delay delete deliver deny depend describe design destroy detect determine
+    develop die differ discuss display divide download drain draw drink drive drop earn eat
+    eliminate emit employ enable encourage encrypt end enforce enhance enjoy ensure enter entitle
+    establish exceed exclude exhibit exist expand expect expire explain export extend face fail fall
+    feature feel fill find finish fit fly focus fold follow forbid form generate get give go grant
+    grow guarantee handle happen heat help hire hold host identify import improve include increase
+    indicate inhibit insert install involve issue join keep kill know lack lapse last launch lead
+    learn leave let lie lift limit link list live load lock log look lose lower maintain make manage
+    mean measure meet mention miss mix monitor move need note obtain occur offer open operate order
+    outperform oversee owe own pass pay peel perform permit place play pour prefer preheat prepare
+    prescribe present preserve press prevent print process produce prohibit promote protect provide
+    publish pull push put qualify raise range rank reach read receive recommend record reduce refer
+    refund regulate reject release relieve rely remain remember remove renew repeat replace report
+    represent require reset resolve restore restrict result retain return review rinse rise rub run
+    save say search secure see seem select sell send serve set share ship show sign simmer sit slow
+    soothe speak spend spread sprinkle stand start state stay stir stop store strengthen submit
+    suffer suggest suit supply support surround take talk tap teach tell tend test think thrive
+    total track transfer transmit travel treat trigger try turn update upload use vary verify visit
+    wait waive walk want warn wash watch wear weigh whisk win wipe withdraw work wrap write yield"""
 )
+_NEVER_NOUNS = _words("include require vary receive expire apply contain provide remain occur")
 _TOKEN = re.compile(r"[^\s,;:()]+(?:[,:]\d+)*|[,;:()]")
 _CONTRACTION = re.compile(r"\w+n['’]t|(?:it|he|she|that|there|here)['’]s|\w+['’](?:re|ll|ve|m)")
 NEGATION = re.compile(r"\b(?:not|no|never|cannot|neither|none)\b|n['’]t\b", re.IGNORECASE)
+_FOREIGN = re.compile(
+    r"[\u0370-\u03ff]{3}|[\u0400-\u1fff\u3040-\ud7af¿]"
+    r"|\b(?:[Dd]ie|[Dd]er|[Dd]as|und|ist|[Ww]ie|[Ll]es|le|la|est|et|los|del|[Ee]l|une|una)\b"
+)
 _LONGEST_OPENING = 600
 
 
@@ -78,6 +98,7 @@ class Clause:
     rest: str
 
 
+@functools.lru_cache(maxsize=64)
 def parse(text: str) -> Clause | None:
     """Find the subject and verb of a clause, or None for a fragment."""
     tokens = list(_TOKEN.finditer(text, 0, _LONGEST_OPENING))
@@ -99,7 +120,7 @@ def parse(text: str) -> Clause | None:
             begin, middle = tokens[start].start(), tokens[first].start()
             end = tokens[_verb_end(words, i)].end()
             return Clause(text[:begin], text[begin:middle], text[middle:end], text[end:])
-    if words and _CONTRACTION.fullmatch(words[0].lower()):
+    if words and _CONTRACTION.fullmatch(words[0].lower()) and not is_title(text[:100]):
         return Clause("", "", tokens[0][0], text[tokens[0].end() :])
     return None
 
@@ -116,29 +137,44 @@ def is_predicate(text: str) -> bool:
     if not words:
         return False
     word, following = words[0], (words[1:] or [""])[0]
+    if word in ("do", "don't", "don’t"):
+        return False
     if word in AUXILIARIES or word.endswith(("n't", "n’t")):
         return not following[:1].isdigit() or word != "may"
-    inflected = word in _PAST or (word.endswith(("s", "ed")) and _base(word) in VERBS)
+    inflected = _is_inflected(word)
     takes_object = following in DETERMINERS or following[:1].isdigit() or following[:1] in "$€£"
     if following and takes_object and word not in PREPOSITIONS:
         return inflected or word.endswith("ed")
     if word.endswith("ed") and following in PREPOSITIONS:
         return parse(text) is None
-    return inflected and following not in ("", "of") and parse(text) is None
+    return inflected and following not in ("", "of") and (word == "helps" or not parse(text))
 
 
 def is_instruction(text: str) -> bool:
     """Whether the text starts at a bare verb: "Preheat the oven"."""
     first, second, *_ = [*text[:100].lower().split(), "", ""]
-    if first in PREPOSITIONS or first.endswith(("ing", "s", ",")):
+    if first in ("do", "don't", "don’t", "never", "always", "please"):
+        return True
+    if first in PREPOSITIONS | AUXILIARIES or first.endswith(("ing", "s", "ed", ",")):
         return first in VERBS
     return (first in VERBS and second not in ("", "of")) or second in ("the", "your", "a", "an")
 
 
 def is_plural(subject: str) -> bool:
     words = subject.lower().split()
-    head = next((a for a, b in zip(words, words[1:], strict=False) if b in PREPOSITIONS), words[-1])
+    head = next((a for a, b in pairwise(words) if b in PREPOSITIONS), words[-1])
     return "and" in words or _is_plural_word(head)
+
+
+def is_english(text: str) -> bool:
+    """A rough test of whether the rest of this module applies."""
+    return not _FOREIGN.search(text) or " the " in text
+
+
+def is_title(text: str) -> bool:
+    """Whether every word that carries content has a capital, as in a name or a title."""
+    words = [word for word in text.split() if word[0].isalpha() and word not in FUNCTION_WORDS]
+    return bool(words) and not text.isupper() and all(word[0].isupper() for word in words)
 
 
 def capitalised(text: str) -> str:
@@ -172,16 +208,15 @@ def _is_finite(words: list[str], i: int) -> bool:
     takes_object = following in DETERMINERS or following[:1].isdigit()
     if word in _PAST or (word.endswith("ed") and not word.endswith("eed") and "-" not in word):
         later_verb = any(later in AUXILIARIES for later in words[i + 1 : i + 5])
-        reduced = following == "by" or previous == "," or later_verb
+        is_passive = following == "by" and word not in ("won", "lost", "rose", "fell", "grew")
+        later_verb = later_verb and not re.fullmatch(REPORTS, word)
+        reduced = is_passive or later_verb or (previous == "," and words[:i].count(",") == 1)
         return not reduced or takes_object or following == "that" or _is_number(words, i + 2)
     if previous == "," or previous[:1].isdigit():
         return takes_object and _base(word) in VERBS
     if _is_plural_word(word):
-        is_verb = _base(word) in VERBS or (takes_object and word not in PREPOSITIONS)
-        next_is_verb = (
-            following.endswith("s") is False and following in VERBS and i + 2 < len(words)
-        )
-        return is_verb and not (next_is_verb and following in ("include", "require", "vary"))
+        is_verb = _is_inflected(word) or (takes_object and word not in PREPOSITIONS)
+        return is_verb and following not in _NEVER_NOUNS
     return word in VERBS and _is_plural_word(previous)
 
 
@@ -199,6 +234,11 @@ def _verb_end(words: list[str], i: int) -> int:
     return i
 
 
+def _is_inflected(word: str) -> bool:
+    is_listed = word.endswith(("s", "ed")) and _base(word) in VERBS
+    return is_listed or word in _PAST or word.endswith(("izes", "ifies", "ulates", "erates"))
+
+
 def _is_number(words: list[str], i: int) -> bool:
     return i < len(words) and words[i][:1].isdigit()
 
@@ -213,6 +253,7 @@ def _is_plural_word(word: str) -> bool:
     return word in _PLURALS or (word.endswith("s") and not word.endswith(("ss", "us", "is", "'s")))
 
 
+@functools.lru_cache(maxsize=10_000)
 def _base(word: str) -> str:
     """The listed verb that a word is a form of, or else the word."""
     stem = re.sub(r"(?:ing|ed|es|s)$", "", word)

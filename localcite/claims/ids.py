@@ -30,6 +30,9 @@ _ID_SHAPE = re.compile(
     r"|[^\W\d]{3,}\d\w*|[A-Z][^\W\d]+(?: et al\.?)?,? (?:19|20)\d\d[a-z]?|https?://\S+"
 )
 _YEARS = re.compile(r"(?:1[6-9]|20)\d\d(?:[-–]\d{2,4})?")
+_EDITORIAL = re.compile(
+    r"|sic|redacted|inaudible|optional|(?:emphasis|\w+s?) (?:added|omitted|mine)", re.IGNORECASE
+)
 _BRACKETED = re.compile(r"[\[(【]([^\[\]()【】\n]{1,200})[\])】]")
 _WORD_BEFORE = re.compile(r"(\w+)\W{0,3}$")
 
@@ -72,7 +75,7 @@ class SourceIds:
             return found
         inside = " ".join(unicodedata.normalize("NFKC", inside).split())
         named = _is_named(inside)
-        if bracketed and not _YEARS.search(inside[:4]) and re.search(r"^\D+, \d{4}$", inside):
+        if bracketed and re.fullmatch(r"\D+, \d{4}", inside):  # "Smith, 2020" is not a list.
             return [inside] if _ID_SHAPE.fullmatch(inside) else []
         ids: list[str] = []
         for part in filter(None, (part.strip() for part in _SEPARATOR.split(inside))):
@@ -109,13 +112,17 @@ class SourceIds:
         return [found for n in numbers for found in self.find(str(n)) or [str(n)]]
 
     def _is_id_shaped(self, name: str, expected: bool, ends_clause: bool) -> bool:
-        shape = _shape(name)
-        if _YEARS.fullmatch(name) or name.lower() in ("", "sic"):
+        if _YEARS.fullmatch(name) or _EDITORIAL.fullmatch(name):
             return False
-        if expected and (name.startswith("^") or _ID_SHAPE.fullmatch(name)):
+        if name.isdecimal() or (expected and (name.startswith("^") or _ID_SHAPE.fullmatch(name))):
             return True
-        distinctive = expected or name.isdecimal() or ("9" in shape and "a" in shape)
-        return name.isdecimal() or (ends_clause and distinctive and shape in self._shapes)
+        shape = _shape(name)
+        if not ends_clause or len(name) <= 3 or shape not in self._shapes:
+            return False
+        is_intricate = name[0].isupper() and shape.count("9") > 1
+        return (
+            expected or is_intricate or ("9" in shape and _first_word(name) in self._shapes[shape])
+        )
 
     @functools.cached_property
     def _names(self) -> dict[str, list[str]]:
@@ -130,8 +137,12 @@ class SourceIds:
         return names
 
     @functools.cached_property
-    def _shapes(self) -> set[str]:
-        return {_shape(source.id.strip("[]")) for source in self._sources}
+    def _shapes(self) -> dict[str, set[str]]:
+        """The first words of the ids of each shape."""
+        shapes: dict[str, set[str]] = {}
+        for source in self._sources:
+            shapes.setdefault(_shape(source.id.strip("[]")), set()).add(_first_word(source.id))
+        return shapes
 
     @functools.cached_property
     def _text(self) -> str:
@@ -182,7 +193,12 @@ def _is_named(text: str) -> bool:
 
 
 def _shape(name: str) -> str:
-    return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", name))
+    """Each word as "a", or as "9" if it has a digit: "hr_policy_2024" is "a_a_9"."""
+    return re.sub(r"[^\W_]+", lambda word: "a" if word[0].isalpha() else "9", name)
+
+
+def _first_word(name: str) -> str:
+    return re.split(r"[\W\d_]", _fold(name), maxsplit=1)[0]
 
 
 def _bracket_key(before: str, inside: str) -> tuple[str, str]:

@@ -14,17 +14,13 @@ from localcite.claims.grammar import (
     parse,
     uncapitalised,
 )
-from localcite.claims.statements import DENIES
+from localcite.claims.ids import SourceIds
+from localcite.claims.statements import DENIES, SAYS_NOTHING, narrows
 
 _PRESENTS = re.compile(
     rf"(?:(?:here|below|the following)(?:['’]s| is| are)|{SOURCE} (?:also )?(?:lists?|gives?"
     rf"|provides?|offers?|outlines?|discuss(?:es)?|{REPORTS})|I (?:found|can \w+))\b ?"
     r"(?:(?:some(?: of)?|a few|several|the following|the|an?) )*",
-    re.IGNORECASE,
-)
-_SAYS_NOTHING = re.compile(
-    r"(?:what .*|how .*|(?:\w+ )?(?:summary|overview|answer|details|information|steps|points|facts"
-    r"|instructions|directions|breakdown|conclusion|notes?|findings|takeaways)|the answer\b.* is)?",
     re.IGNORECASE,
 )
 _POINTS_AHEAD = re.compile(r"\b(?:following|follows?|below|these|here)\b", re.IGNORECASE)
@@ -49,6 +45,7 @@ class Lead:
     ids: tuple[str, ...] = ()
     binds: bool = False
     """It is checked only through its items, so even those that are whole sentences take it."""
+    is_heading: bool = False
     used: bool = False
 
     def __post_init__(self) -> None:
@@ -64,6 +61,11 @@ class Lead:
         return bool(clause and clause.rest.strip())
 
     @property
+    def matters(self) -> bool:
+        """Whether even an item that is a whole sentence would say something else without it."""
+        return self.binds or bool(DENIES.search(self.text))
+
+    @property
     def announces(self) -> bool:
         return bool(_ANNOUNCES.search(self.text))
 
@@ -73,23 +75,24 @@ class Lead:
         ends = _LISTS.search(self.text) or _OPEN_END.search(self.text)
         return bool(ends) or last in PREPOSITIONS or last in AUXILIARIES
 
-    def introduce(self, item: str) -> str:
+    def introduce(self, item: str, sources: SourceIds) -> str:
         """The item with as much of the lead-in as it needs."""
         presents = _PRESENTS.match(self.text)
         topic = self.text[presents.end() :] if presents else self.text
         topic = re.sub(r",? (?:can be \w+ )?as follows$", "", topic)
-        if _SAYS_NOTHING.fullmatch(topic) and not (self.binds or DENIES.search(topic)):
+        matters = self.matters
+        if not topic or (SAYS_NOTHING.fullmatch(topic) and not matters):
             return item
         runs_on = self._is_open and not presents
-        if is_clause(item) or is_instruction(item):
-            scopes = _SETS_SCOPE.match(topic) and not _POINTS_AHEAD.search(topic)
-            needs = (runs_on or scopes) and not _LISTS.search(topic)
-            if not (needs or self.binds or DENIES.search(topic)):
-                return item
+        is_label = not (runs_on or presents) and len(topic.split()) <= 4 and not parse(topic)
+        if is_predicate(item):
+            runs_on = topic.endswith((" that", " it")) or (is_label and sources.mention(topic))
+        elif is_clause(item) or is_instruction(item):
             runs_on = runs_on and not _LISTS.search(topic)
-        elif is_predicate(item):
-            runs_on = not presents and (topic.endswith(("that", "it")) or not parse(topic))
-            runs_on = runs_on and len(topic.split()) <= 4 and not topic.endswith("s")
-        if runs_on:
+            scopes = _SETS_SCOPE.match(topic) and not _POINTS_AHEAD.search(topic)
+            names = is_label and not self.is_heading and narrows(topic, item, sources)
+            if not (runs_on or scopes or names or matters):
+                return item
+        if runs_on and not re.search(rf"\b(?:{REPORTS})$", topic):
             return f"{topic} {uncapitalised(item)}"
         return f"{topic}: {item}"

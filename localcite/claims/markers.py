@@ -58,6 +58,7 @@ _NUMBER_BEFORE = re.compile(
     r"|six|nine)ty|equation|eq\.|section|paragraph|clause|step|item|option) |[\w)])$",
     re.IGNORECASE,
 )
+_QUANTITY = re.compile(r"(?:(?:from|per|in) )\d.*|\d+ (?:to|or|through) \d+|\d+(?:,\d{3})+")
 CITING_WORDS = re.compile(
     r"(?:\b(?:according to|based on|as per|see(?: also)?|(?:stated|mentioned|noted|shown|described"
     r"|explained|reported|outlined|discussed|indicated|given) (?:in|by))"
@@ -98,7 +99,9 @@ def _square(text: str, sources: SourceIds) -> Iterator[Mark]:
             yield from _link(match, inside, before, sources)
         elif inside.startswith("Data:") and (records := _table_records(inside, sources)):
             yield Mark(start, end, records)
-        elif ids := sources.read(inside, bracketed=True, ends_clause=_ends_clause(text, match)):
+        elif ids := sources.read(
+            inside, bracketed=True, ends_clause=_ends_clause(text, *match.span())
+        ):
             is_text = not all(i in sources for i in ids) and (
                 _NOT_A_CITATION_AFTER.search(before) or sources.copied(before, inside)
             )
@@ -150,9 +153,11 @@ def _other_brackets(text: str, sources: SourceIds) -> Iterator[Mark]:
 def _round(text: str, sources: SourceIds) -> Iterator[Mark]:
     for match in _ROUND.finditer(text):
         inside, before = _inside(match), _before(text, match)
-        ends_clause = _ends_clause(text, match)
+        ends_clause = _ends_clause(text, *match.span())
         if _PLACEHOLDER.fullmatch(inside):
             yield Mark(*match.span(), ())
+            continue
+        if _QUANTITY.fullmatch(inside):
             continue
         ids = sources.read(inside, bracketed=False, ends_clause=ends_clause)
         if not ids or (len(inside) <= 2 and _enumerates(text, match, before)):
@@ -169,7 +174,7 @@ def _enumerates(text: str, match: re.Match[str], before: str) -> bool:
     """Whether "(2)" numbers a point or repeats a number, as in "two (2) days"."""
     if _NUMBER_BEFORE.search(before):
         return match[0].startswith("(")
-    if _ends_clause(text, match):
+    if _ends_clause(text, *match.span()):
         return False
     word = (before.split() or [""])[-1]
     opens_series = match[0] == "(1)" and re.search(
@@ -198,23 +203,22 @@ def _in_prose(text: str, sources: SourceIds) -> Iterator[Mark]:
 
 
 def _without_stray_numbers(text: str, marks: list[Mark], sources: SourceIds) -> list[Mark]:
-    """Drop an unknown "(45)", unless the answer cites in that style and it is close to an id."""
+    """Keep a bare "(4)" only where its place and the answer's other markers make it a citation."""
     plain = {m for m in marks if re.fullmatch(r"[(（{<][\d\s,;–-]+.", text[m.start : m.end])}
     unknown = {mark for mark in plain if not all(i in sources for i in mark.ids)}
     in_style = len(plain) > len(unknown) or len(plain) == len(marks)
-    return [
-        mark
-        for mark in marks
-        if mark not in unknown
-        or (
-            in_style
-            and bool(sources.find("1"))
-            and _ENDS_CLAUSE.match(text, mark.end)
-            and all(
-                i.isdecimal() and len(i) < 5 and 0 < int(i) <= len(sources) + 8 for i in mark.ids
-            )
+
+    def cites(mark: Mark) -> bool:
+        ends_clause = _ends_clause(text, mark.start, mark.end)
+        if mark not in unknown:
+            is_cited_itself = text.startswith((" [", "["), mark.end)
+            return len(plain) == len(marks) or (ends_clause and not is_cited_itself)
+        near = all(
+            i.isdecimal() and len(i) < 5 and 0 < int(i) <= len(sources) + 8 for i in mark.ids
         )
-    ]
+        return ends_clause and in_style and near and bool(sources.find("1"))
+
+    return [mark for mark in marks if mark not in plain or cites(mark)]
 
 
 def _inside(match: re.Match[str]) -> str:
@@ -229,6 +233,6 @@ def _after(text: str, match: re.Match[str]) -> str:
     return text[match.end() : match.end() + 30]
 
 
-def _ends_clause(text: str, match: re.Match[str]) -> bool:
-    follows_stop = _before(text, match).rstrip().endswith((".", "。"))
-    return follows_stop or bool(_ENDS_CLAUSE.match(text, match.end()))
+def _ends_clause(text: str, start: int, end: int) -> bool:
+    follows_stop = text[max(0, start - 2) : start].rstrip(" ").endswith((".", "。"))
+    return follows_stop or bool(_ENDS_CLAUSE.match(text, end))

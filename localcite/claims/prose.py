@@ -7,6 +7,7 @@ import re
 
 from localcite.claims.blocks import ATTRIBUTION, Block, Kind
 from localcite.claims.ids import SourceIds
+from localcite.claims.indirect import define_footnotes, source_column_marks
 from localcite.claims.markers import CITING_WORDS, SPEAKS, URL, Mark, find_marks
 from localcite.claims.quotations import (
     QUOTE_MARK,
@@ -23,7 +24,6 @@ Bounds = tuple[int, int]
 _MARKUP, _SPOKEN, _MARKER = "\0", "\1", "\2"
 
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,3})([^`\n]+)\1(?!`)|\$\$[^$\n]*[\\^=][^$\n]*\$\$")
-_DEFINITION = re.compile(r"^[-* ]{0,4}\[(\^?[\w-]{1,40})\]:? +(\S.{0,300})$", re.MULTILINE)
 _MARKDOWN = re.compile(
     rf"""!?\[(?=[^\[\]\n]+\][(\x02])|\]{URL.replace(" ", "[ ]")}|\](?=\x02)(?<!\d\])
     |</?(?:b|i|u|em|strong|p|li|ul|ol|span|div|mark|cite|blockquote|h\d)>
@@ -42,6 +42,10 @@ _ABBREVIATION = re.compile(
     r"|\b(?i:max|min|avg|est|no|nos|pp?|art|sec|ch|cl|vol|tab|ext|tel|s|ss|r)\.(?= [\d$€£§])"
     r"|\b[A-Z]\.(?= (?:[A-Z]\w{0,4}\.|\d))|(?<=\b[Aa]m )\d\d?\.|(?<=\b(?:vom|zum|den) )\d\d?\."
 )
+_LISTED = re.compile(r",? (?:and |or )?")
+_STARTS = re.compile(r"[^,;:.)—―a-z]|[a-z]+[A-Z]")
+_MARKER_RUN = re.compile(r"\x02(?:[\0 ]{0,5}\x02)*")
+_ENTITY = re.compile(r"&#?\w{2,8};")
 _STOP = re.compile(r"[.!?。！？]")
 _STOP_AT_MARKER = re.compile(
     r"(?:\x02[\0 ]{0,3}[.!?]\0*+\s++|[.!?][\0\"”’']{0,4} ?\x02[\x02\0 ]*+(?<= )"
@@ -64,7 +68,8 @@ class Prose:
     def __init__(self, answer: str, blocks: list[Block], sources: SourceIds, question: str) -> None:
         self.answer = answer
         self._question = spaced(question)
-        self._leading: set[int] = set()
+        self._leading: dict[int, int] = {}  # From a marker that opens a sentence to its words.
+        self._plain: dict[Bounds, str] = {}
         self._unbroken: list[Bounds] = []
         self.quotations: list[Bounds] = []
 
@@ -72,8 +77,8 @@ class Prose:
         text = _filled(re.sub("[\1\2]", _MARKUP, answer), code, " ")
         spans = list(_CODE_SPAN.finditer(text))
         text = _filled(text, [span.span() for span in spans], "x")
-        _define_footnotes(text, sources)
-        in_columns = _source_column(text, blocks, sources)
+        define_footnotes(text, sources)
+        in_columns = source_column_marks(text, blocks, sources)
         elsewhere = find_marks(_filled(text, [(m.start, m.end) for m in in_columns], " "), sources)
         self.marks = sorted(in_columns + elsewhere, key=lambda mark: mark.start)
         self._mark_starts = [mark.start for mark in self.marks]
@@ -92,10 +97,13 @@ class Prose:
 
     def plain(self, start: int, end: int) -> str:
         """The words of a span. A marker that is part of the grammar reads "the passage"."""
-        text = self._words[start:end]
-        for pattern, replacement in _TIDY:
-            text = pattern.sub(replacement, text)
-        return re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), text).strip()
+        if (start, end) not in self._plain:
+            text = self._words[start:end]
+            for pattern, replacement in _TIDY:
+                text = pattern.sub(replacement, text)
+            text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+            self._plain[start, end] = text.strip()
+        return self._plain[start, end]
 
     def marks_in(self, start: int, end: int) -> list[Mark]:
         starts = self._mark_starts
@@ -114,19 +122,14 @@ class Prose:
     def sentences(self, start: int, end: int) -> list[Bounds]:
         """Sentences that cover a span, each with the markers that follow its full stop."""
         view = self._for_sentences[start:end]
-        starts = {start + first for first, _ in sentence_spans(view) if view[first] not in ",;:.)"}
+        starts = {start + first for first, _ in sentence_spans(view) if _STARTS.match(view, first)}
         starts = {self._with_opening_marks(first, start) for first in starts}
         starts |= {match.end() for match in _STOP_AT_MARKER.finditer(self._text, start, end)}
-        leading = {mark.start for mark in self.marks_in(start, end)} & self._leading
-        starts = {at for at in starts if not self._follows(at, leading)} | leading
+        leading = [mark.start for mark in self.marks_in(start, end) if mark.start in self._leading]
+        starts = starts - {self._leading[at] for at in leading} | set(leading)
         cuts = sorted({start, end} | starts)
         spans = (trimmed(self.answer, a, b) for a, b in itertools.pairwise(cuts))
         return [(a, b) for a, b in spans if a < b]
-
-    def _follows(self, at: int, leading: set[int]) -> bool:
-        """Whether only one of these markers stands before a position."""
-        earlier = self.marks_in(max(0, at - 200), at) if leading else []
-        return any(m.start in leading and not self.plain(m.end, at) for m in earlier)
 
     def _with_opening_marks(self, at: int, limit: int) -> int:
         while at > limit and self._text[at - 1] in "\0\"'“‘„«「『":
@@ -139,20 +142,21 @@ class Prose:
         return self._text[max(limit, at - 8) : at].rstrip("\0\"'“")[-1:] in ("", " ", "\n", "\t")
 
     def _spoken(self, text: str, blocks: list[Block]) -> list[Bounds]:
+        """The markers that a sentence needs as words. Also notes those that open a sentence."""
         spoken = [(mark.start, mark.end) for mark in self.marks if mark.in_prose]
         text = _filled(text, spoken, _SPOKEN)
         for block in blocks:
-            runs = list(
-                re.compile(r"\x02(?:[\0 ]{0,5}\x02)*").finditer(text, block.start, block.end)
-            )
+            runs = list(_MARKER_RUN.finditer(text, block.start, block.end))
             leads = bool(runs) and runs[0].start() == block.start and runs[-1].end() < block.end - 1
             for run in runs:
                 before = text[max(block.start, run.start() - 30) : run.start()]
-                opens = bool(re.search(r"(?:^|[.!?:;,] |\b(?:and|but|while|whereas) )$", before))
+                opens = bool(
+                    re.search(r"(?:^|(?<! al)[.!?:;,] |\b(?:and|but|while|whereas) )$", before)
+                )
                 if CITING_WORDS.search(before) or (opens and SPEAKS.match(text, run.end())):
                     spoken.append(run.span())
                 elif leads and (not before or before.endswith(". ")):
-                    self._leading.add(run.start())
+                    self._leading[run.start()] = run.end() + 1
         return spoken
 
     def _read_quotations(self, start: int, end: int, is_block_quote: bool) -> None:
@@ -170,11 +174,14 @@ class Prose:
                 )
                 self._add_quotation(start, next(stops, end))
                 return
+        listed_after = -1  # Quoted text that is listed beside a term or title is one too.
         for first, last in pairs:
             before = _words_only(text[max(start, first - 120) : first])
             after = _words_only(text[last + 1 : min(end, last + 80)])
             quoted = _words_only(text[first + 1 : last]).strip()
-            quotes = is_quotation(before, quoted, after, self._question)
+            is_listed = listed_after >= 0 and _LISTED.fullmatch(text, listed_after + 1, first)
+            quotes = not is_listed and is_quotation(before, quoted, after, self._question)
+            listed_after = -1 if quotes else last
             if quotes or text[last + 1 : last + 3].lstrip(" ").startswith(_MARKER):
                 self._view[first] = self._view[last] = _MARKUP
             if quotes:
@@ -198,7 +205,7 @@ class Prose:
             for stop in _STOP.finditer(self._text, start, last):
                 view[stop.start()] = "-"
         text = _ABBREVIATION.sub(lambda match: match[0].replace(".", "x"), "".join(view))
-        text = re.sub(r"(?<=\w)['’](?=\w)", "x", text)
+        text = re.sub(r"(?<=\w)['’](?=\w)|(?<=[\d°]) (?=[FC]\.)|°", "x", text)
         return QUOTE_MARK.sub(" ", text).translate({0: " ", 1: "X", 2: " ", 10: " ", 13: " "})
 
 
@@ -207,7 +214,7 @@ def _ends_quote(before: str) -> bool:
 
 
 def _words_only(text: str) -> str:
-    return re.sub(r"\s+", " ", re.sub("[\0\2]", "", text))
+    return re.sub(r"\s+", " ", re.sub("\0| ?\2", "", text))
 
 
 def _filled(text: str, spans: list[Bounds], filler: str) -> str:
@@ -217,25 +224,3 @@ def _filled(text: str, spans: list[Bounds], filler: str) -> str:
         pieces += [text[done:start], filler * (end - start)]
         done = max(done, end)
     return "".join([*pieces, text[done:]])
-
-
-def _define_footnotes(text: str, sources: SourceIds) -> None:
-    """Let `[^a]` cite the source that its definition, `[^a]: policy.pdf`, names."""
-    for label, definition in _DEFINITION.findall(text):
-        for name in (definition, *re.split(r"[,()\[\]<>]| - ", definition)):
-            name = name.strip(" .\r")
-            if not name.isdecimal() and (ids := sources.find(name)):
-                sources.alias(label, ids)
-
-
-def _source_column(text: str, blocks: list[Block], sources: SourceIds) -> list[Mark]:
-    """Bare ids in a table's "Source" column."""
-    marks = []
-    for row in blocks:
-        if row.kind is Kind.ROW and row.parent:
-            for (a, b), (start, end) in zip(row.parent.cells, row.cells, strict=False):
-                is_column = b - a < 20 and re.match(r"(?i)\W*(?:source|citation|ref)", text[a:b])
-                if is_column and re.fullmatch(r"[\w.,#=/-]+(?:(?<=,) [\w.-]+,?)*", text[start:end]):
-                    ids = sources.read(text[start:end], bracketed=True)
-                    marks += [Mark(start, end, tuple(ids))] if ids else []
-    return marks

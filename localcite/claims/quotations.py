@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from localcite.claims.grammar import NEGATION, REPORTS
-from localcite.text import FUNCTION_WORDS, WORD
+from localcite.claims.grammar import NEGATION, REPORTS, is_title
+from localcite.text import WORD
 
 _CLOSERS = {
     '"': '"”',
@@ -44,9 +44,10 @@ _NOT_SAID = re.compile(
 )
 _NAMES = re.compile(
     r"\b(?:called|named|(?:en)?titled|termed|dubbed|labell?ed|headed|(?:known|referred to) as"
-    r"|stands? for|short for|means?|meaning|translates (?:to|as)|terms?|words?|such as|like|e\.g\.,?"
-    r"|click(?:ing)?(?: on)?|select(?:ing)?|press|tap(?: on)?|choose|type|enter|tick|untick|enable"
-    r"|disable|(?:go|navigate) to|search for|button|option|tab|menu|checkbox|setting)(?: the)? $",
+    r"|stands? for|short for|means?|meaning|translates (?:to|as)|terms?|words?|such as|like"
+    r"|e\.g\.,?|click(?:ing)?(?: on)?|select(?:ing)?|press|tap(?: on)?|choose|type|enter|tick"
+    r"|untick|enable|disable|(?:go|navigate) to|search for|button|option|tab|menu|checkbox"
+    r"|setting)(?: the)? $",
     re.IGNORECASE,
 )
 _WORKS = re.compile(
@@ -118,15 +119,16 @@ def is_quotation(before: str, quoted: str, after: str, question: str) -> bool:
     length = len(quoted.split()) + unspaced // 2
     if not words or _NOT_SAID.search(before):
         return False
-    is_title = _is_title(quoted)
+    titled = is_title(quoted)
     if _INTRODUCED.search(before):
         named_only = length < _FEWEST_WORDS and before.endswith(("that ", "mentions ", "add "))
-        return not (_LABELS.match(after) or (is_title and named_only))
-    if is_title or _NAMES.search(before) or _LABELS.match(after) or spaced(quoted) in question:
+        return not (_LABELS.match(after) or (titled and named_only))
+    if titled or _NAMES.search(before) or _LABELS.match(after) or spaced(quoted) in question:
         return False
     if _WORKS.search(before) and quoted[0].isupper() and "ccording to" not in before[-40:]:
         return False
-    if length >= _FEWEST_WORDS or (quoted.endswith((",", "!", "?")) and _SPEECH_AFTER.match(after)):
+    is_cut_off = quoted.endswith((",", "!", "?")) or (after.startswith(",") and not before.strip())
+    if length >= _FEWEST_WORDS or (is_cut_off and _SPEECH_AFTER.match(after)):
         return True
     return length > 1 and bool(_SPEECH_EARLIER.search(before)) and not _ARTICLE.search(before)
 
@@ -134,11 +136,6 @@ def is_quotation(before: str, quoted: str, after: str, question: str) -> bool:
 def spaced(text: str) -> str:
     """The words alone, in a form where one text can be looked for in another."""
     return f" {' '.join(WORD.findall(text.casefold()))} "
-
-
-def _is_title(quoted: str) -> bool:
-    words = [word for word in quoted.split() if word[0].isalpha() and word not in FUNCTION_WORDS]
-    return bool(words) and not quoted.isupper() and all(word[0].isupper() for word in words)
 
 
 def between_markers(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -3,12 +3,25 @@
 import re
 
 from localcite.claims.blocks import Block, Kind
+from localcite.claims.grammar import is_clause, is_predicate
 from localcite.claims.ids import SourceIds
 from localcite.claims.prose import Prose
-from localcite.claims.skipping import after_references_title, is_reference
 from localcite.text import WORD
 
+_TITLE = re.compile(
+    r"\W{0,4}(?:sources?(?: used| cited| consulted)?|references?|citations?|bibliography|footnotes"
+    r"|works cited|further reading|quellen?|fuentes|références"
+    r"|参考(?:文献|资料)?|来源) ?(?:[:：]|$)",
+    re.IGNORECASE,
+)
 _DEFINITION = re.compile(r"\[[^\[\]]{1,100}\]: ")
+_BIBLIOGRAPHIC = re.compile(
+    r"\(\d{4}[a-z]?\)[.,:]|\bet al\.|\bdoi\b|^see |\b(?:retrieved|accessed) (?:from|on|\d)",
+    re.IGNORECASE,
+)
+_AMOUNT = re.compile(r"[$€£¥%]|\d (?:euros?|dollars?|pounds?|percent|days?|mg|million|billion)\b")
+_READS_AS_A_SENTENCE = re.compile(r"^[^,.]*(?: [a-z]+){4}[^,.]*\.$|。$")
+_LONGEST = 600
 
 
 def reference_blocks(blocks: list[Block], prose: Prose, sources: SourceIds) -> set[Block]:
@@ -17,31 +30,42 @@ def reference_blocks(blocks: list[Block], prose: Prose, sources: SourceIds) -> s
     cited: set[str] = set()
     under_title = False
     for block in blocks:
-        line = prose.plain(block.start, min(block.end, block.start + 1000))
         marks = prose.marks_in(block.start, block.end)
         ids = {source_id for mark in marks for source_id in mark.ids}
-        rest = after_references_title(line)
-        if rest is not None:
-            under_title, line = True, rest.strip()
+        if block.end - block.start > _LONGEST:
+            cited |= ids
+            continue
+        line = prose.plain(block.start, block.end)
+        if title := _TITLE.match(line):
+            under_title, line = True, line[title.end() :].strip()
         elif block.kind is Kind.HEADING or line.endswith(":"):
             under_title = False
-        opens_with_marker = bool(marks) and marks[0].start == block.start
+        has_words = bool(WORD.search(line.replace("the passage", "")))
+        is_entry = bool(marks) and marks[0].start == block.start and has_words
         is_listed = (
             under_title
             or _DEFINITION.match(prose.answer, block.start)
-            or (opens_with_marker and ids <= cited and not block.parent and WORD.search(line))
+            or (is_entry and ids <= cited and not block.parent)
         )
         # "Source: [1]" is the only citation of what precedes it, unless that was cited already.
-        cites = (
-            rest is not None
-            and not ids <= cited
-            and not WORD.search(line.replace("the passage", ""))
-        )
-        is_bare = sources.find(line.strip(":. ")) or (
-            is_reference(line) and (not prose.quotations_in(block.start, block.end) or "(" in line)
-        )
-        if is_listed and is_bare and not cites and block.end - block.start <= 1000:
+        cites = not is_entry and not ids <= cited and not (title and has_words)
+        quotes = prose.quotations_in(block.start, block.end) and not _BIBLIOGRAPHIC.search(line)
+        if is_listed and not cites and not quotes and _names_a_document(line, sources):
             found.add(block)
         else:
             cited |= ids
     return found
+
+
+def _names_a_document(line: str, sources: SourceIds) -> bool:
+    line = re.sub(r"https?://\S+", "", line).lstrip(":-–— ")
+    if sources.find(line.rstrip(". ")):
+        return True
+    if _AMOUNT.search(line):
+        return False
+    if _BIBLIOGRAPHIC.search(line):
+        return True
+    parts = re.split(r"\. |: | [-–—] ", line)
+    return not _READS_AS_A_SENTENCE.search(line) and not any(
+        is_clause(part) or (is_predicate(part) and part[0].islower()) for part in parts
+    )

@@ -1,10 +1,9 @@
-"""Recognise text with nothing to check: pleasantries, refusals, questions and references."""
+"""Recognise text with nothing to check: pleasantries, refusals and questions."""
 
 import re
 from enum import StrEnum
 
 from localcite.claims.framing import MATERIAL, unframed
-from localcite.claims.grammar import is_clause, is_predicate
 
 
 class Reason(StrEnum):
@@ -29,12 +28,14 @@ _COURTESY = (
     r"(?: \w+){1,3})?|(?:i )?hope (?:this|that|it|these)(?: \w+)? (?:helps?|(?:is|was) (?:helpful"
     r"|useful)|answers your question)(?: you)?|that's it|and|but|let me (?:explain|help|check))"
 )
-_PLEASANTRY = re.compile(
-    rf"(?:{_COURTESY}\b\W*+)*+(?:(?:if (?:you|there)\b[^,]*,? )?(?:please |just )?(?:let me know"
-    r"|feel free to (?:ask|reach out|let me know|contact)|(?:don't|do not) hesitate to (?:ask|reach"
-    r" out|contact)|i(?:'d| would|'ll| will) be (?:happy|glad) to (?:help|assist|try))\b.*"
-    r"|please (?:provide|clarify|rephrase|specify|share) (?:more|additional|further|your|what|which)\b.*)?"
+_OFFER = (
+    r"(?:if (?:you|there)\b[^,]*,? )?(?:please |just )?(?:let me know"
+    r"|(?:feel free|(?:don't|do not) hesitate) to (?:ask|reach out|let me know|contact)"
+    r"|i(?:'d| would|'ll| will) be (?:happy|glad) to (?:help|assist|try))"
+    r"|you (?:asked|are asking|want to know) (?:about|how|what|whether|if|when|who)"
+    r"|please (?:provide|clarify|rephrase|specify) (?:more|further|your question|what|which)"
 )
+_PLEASANTRY = re.compile(rf"(?:{_COURTESY}\b\W*+)*+(?:(?:{_OFFER})\b.*)?")
 _REFERRAL = re.compile(
     r"(?:for (?:more|further|specific)\b[^,]*, )?(?:please |you (?:may|might|could|should|can)"
     r" (?:want to |wish to |need to )?|i(?: would|'d)? (?:recommend|suggest) (?:that you )?"
@@ -50,30 +51,40 @@ _TELL = (
     r"|describe|answer|indicate|have|list|detail)"
 )
 _NOT = r"(?: not|n't)(?: \w+ly| seem to| appear to)?"
+_EXCUSE = r"(?:i(?:'m| am) )?(?:sorry|afraid)|i apologi[sz]e|(?:as an ai|without|if) [^,]*"
+_CANNOT = rf"(?:unable to|not able to|cannot|can't|can not|could{_NOT}|did{_NOT})(?: \w+ly)?"
+_REFUSALS = (
+    rf"(?:i(?:'m| am| was)? )?{_CANNOT} (?:answer|find|provide|determine|say|tell|confirm|help"
+    r"|assist|locate|give|verify|see)",
+    rf"we (?:are |were )?{_CANNOT} (?:answer|find|determine)",
+    rf"i (?:do{_NOT} (?:know|have|see)|have no|found no)|i(?:'m| am) not (?:sure|certain)",
+    rf"{MATERIAL} (?:do|does|did){_NOT} {_TELL}",
+    rf"{MATERIAL} (?:contain|provide|give|make|say|ha(?:ve)?)s? "
+    rf"no(?:thing|(?: \w+)? {_INFORMATION})",
+    rf"{MATERIAL} (?:(?:is|are) (?:silent|insufficient|not (?:enough|sufficient))|lacks?)",
+    rf"(?:none|neither) of {MATERIAL} (?:\w+ly )?{_TELL}\w*",
+    rf"(?:there(?: is|'s| are| was)(?: |(?=n't)))?(?:no|(?:not|n't) (?:enough|any|sufficient)"
+    rf"|insufficient)(?: \w+)? {_INFORMATION}(?=\W*$| (?:needed )?to answer"
+    rf"| (?:is |was )?(?:provided|given|available|found)(?:\W*$| (?:on|about|regarding) )"
+    rf"| (?:.* )?(?:in|from) {MATERIAL})",
+    r"it(?: is|'s) (?:not possible|impossible|difficult) to (?:answer|(?:give|provide) .*answer"
+    rf"|(?:say|determine) .*{MATERIAL})",
+    r"(?:(?:the|this|that|your) (?:answer|question|information|topic)|this|that|it) "
+    rf"(?:(?:is|was){_NOT}|cannot be|can't be) (?:answered|\w+ (?:in|from|by) {MATERIAL})",
+    r"ich (?:kann|konnte) [^.]*(?:nicht|keine)|je ne (?:peux|sais|trouve) pas|no (?:puedo|lo sé)",
+)
 _REFUSAL = re.compile(
-    rf"""(?:(?:i(?:'m| am) )?(?:sorry|afraid)|i apologi[sz]e|as an ai[^,]*|without [^,]*)?,? ?(?:but )?(?:
-(?:(?:i|we)(?:'m| am| are| was)? )?(?:unable to|not able to|cannot|can't|can not|could{_NOT}|did{_NOT})
-(?: \w+ly)? (?:answer|find|provide|determine|say|tell|confirm|help|assist|locate|give|verify|see)
-|i (?:do{_NOT} (?:know|have|see)|have no|found no)|i(?:'m| am) not (?:sure|certain)
-|{MATERIAL} (?:(?:do|does|did){_NOT} {_TELL}|(?:contains?|provides?|gives?|makes?|says?|has|have) 
-no(?:thing| (?:\w+ )?{_INFORMATION})|(?:is|are) (?:silent|insufficient|not (?:enough|sufficient))|lacks?)
-|(?:none|neither) of {MATERIAL} (?:\w+ly )?{_TELL}\w*
-|(?:there(?: is|'s| are| was) )?(?:no|not enough|insufficient|not sufficient)(?: \w+)? {_INFORMATION}
-(?=\W*$| (?:to answer|(?:is |was )?(?:provided|given|available|found)\W*$)|.* (?:in|from) {MATERIAL})
-|(?:it is|it's) (?:not possible|impossible|difficult) to (?:answer|(?:give|provide) an? (?:\w+ )?answer)
-|(?:(?:the|this|that|your) (?:answer|question|information|topic)|this|that|it) 
-(?:(?:is|was){_NOT}|cannot be|can't be) (?:answered|\w+ (?:in|from|by) {MATERIAL})
-|the answer to (?:the|your) (?:\w+ )?question is:? unable to answer
-|ich (?:kann|konnte) [^.]*(?:nicht|keine)|je ne (?:peux|sais|trouve) pas|no (?:puedo|lo sé)
-)\b.*|(?:抱歉|对不起)?，?我?(?:无法|不知道)[^，]*""".replace("\n", ""),
+    rf"(?:(?:{_EXCUSE}),? )?(?:but )?(?:{'|'.join(_REFUSALS)})\b.*"
+    r"|(?:(?:抱歉|对不起)，)?我?(?:无法回答|无法找到|不知道)[^，]*",
     re.IGNORECASE,
 )
 CLAUSE_BREAK = re.compile(
-    r"(?:[;:—]|\s[-–]\s|,?\s(?=(?:but|however|although|though|because|except|yet|whereas)\b)"
-    r"|,\s(?=(?:and|so|as|since|which|while|only)\b)|\s(?=and\s(?:all|every|the|you|it|they)\b))"
+    r"[;:—]|\s[-–]\s|,?\s(?=(?:but|however|although|though|because|except|yet|whereas)\b)"
+    r"|,\s(?=(?:and|so|as|since|which|while|only|it|they|you|we|there|all|every\w*|the)\b)"
+    r"|\s(?=and\s(?:all|every|the|you|it|they)\b)"
 )
 """Where a refusal or pleasantry may give way to an assertion."""
-_RHETORICAL = re.compile(r"did you know|(?:isn't|aren't) it|.*, (?:right|\w+n't \w+)\?$")
+_RHETORICAL = re.compile(r"did you know|(?:isn't|aren't) it|, (?:right|\w+n't \w+)\?$")
 _ORDINAL = re.compile(
     r"^\W*\d{1,2}[.)] |\b(?:step|part|option|method|section|tip|phase|example|top) \d{1,2}\b"
     r"|(?:(?<=are )|(?<=are the )|^)\d{1,2}(?=(?: \w+)? (?:steps|ways|tips|things|points|reasons"
@@ -81,67 +92,38 @@ _ORDINAL = re.compile(
     re.IGNORECASE,
 )
 _FIGURE = re.compile(r"(?<![^\W\d])\d+(?:[.,]\d+)*")
-_REFERENCES_TITLE = re.compile(
-    r"\W*(?:sources?(?: used| cited| consulted)?|references?|citations?|bibliography|works cited"
-    r"|footnotes|further reading|quellen?|fuentes|références|参考(?:文献|资料)?|来源)[\s*_]*(?:[:：]|$)",
-    re.IGNORECASE,
-)
-_BIBLIOGRAPHIC = re.compile(
-    r"\(\d{4}[a-z]?\)[.,:]|\bet al\.|\bdoi\b|^see |\b(?:retrieved|accessed) ", re.I
-)
-_AMOUNT = re.compile(r"[$€£¥%]|\d (?:euros?|dollars?|pounds?|percent|days?|mg|million|billion)\b")
 _LONGEST = 400
 
 
-def reason_to_skip(text: str, *, after_refusal: bool) -> Reason | None:
-    """Why a clause that has no marker, figure or quotation needs no checking, if it does not."""
+def reason_to_skip(text: str, *, refused: bool, about_sources: bool = False) -> Reason | None:
+    """Why a clause that has no marker, figure or quotation needs no checking, if it does not.
+
+    `refused`: a refusal came earlier. `about_sources`: "it" and "they" may mean the sources.
+    """
     if len(text) > _LONGEST:
         return None
     text = text.replace("’", "'").lower().strip(",;:—–- ")
-    bare = unframed(text)
+    bare = re.sub(r"^(?:as|since|because|so) (?!an ai)", "", unframed(f"{text} ").strip())
+    if not re.search(r"\w", text):
+        return Reason.MARKUP
+    if _PLEASANTRY.fullmatch(text) or (bare and _PLEASANTRY.fullmatch(bare)):
+        return Reason.PLEASANTRY
     if not re.search(r"\w", bare):
-        return (
-            Reason.PLEASANTRY
-            if re.search(r"\w", text) and _PLEASANTRY.fullmatch(text)
-            else Reason.MARKUP
-        )
-    if _PLEASANTRY.fullmatch(text) or _PLEASANTRY.fullmatch(bare):
-        return Reason.PLEASANTRY
-    if _REFUSAL.fullmatch(bare) or (
-        after_refusal
-        and re.match(r"(?:as|since|because|so) ", bare)
-        and _REFUSAL.fullmatch(bare.partition(" ")[2])
-    ):
+        return Reason.MARKUP
+    if refused or about_sources:
+        bare = re.sub(r"^(?:it |they )?(?=do(?:es)?(?: not|n't) )", "the text ", bare)
+    if _REFUSAL.fullmatch(bare):
         return Reason.REFUSAL
-    if after_refusal and re.match(r"they (?:do not|don't) |it (?:does not|doesn't) ", bare):
-        return reason_to_skip(f"the text {bare.partition(' ')[2]}", after_refusal=False)
-    if _REFERRAL.fullmatch(bare) and (after_refusal or _FOR_MORE.search(bare)):
+    if _REFERRAL.fullmatch(bare) and (refused or _FOR_MORE.search(bare)):
         return Reason.PLEASANTRY
-    if bare.rstrip('"”)').endswith(("?", "？")) and not _RHETORICAL.match(bare):
-        return Reason.QUESTION
     return None
+
+
+def is_question(text: str) -> bool:
+    """Whether a sentence asks, and does not assert by way of asking."""
+    return text.rstrip('"”)').endswith(("?", "？")) and not _RHETORICAL.search(text.lower())
 
 
 def figures(text: str) -> set[str]:
     """The numbers in a text, apart from those that only count its steps or points."""
     return set(_FIGURE.findall(_ORDINAL.sub("", text)))
-
-
-def after_references_title(line: str) -> str | None:
-    """The rest of a line that starts with a title such as "Sources:"."""
-    title = _REFERENCES_TITLE.match(line[:60])
-    return line[title.end() :] if title else None
-
-
-def is_reference(line: str) -> bool:
-    """Whether a line names a document and asserts nothing."""
-    line = re.sub(r"https?://\S+", "", line).lstrip(":-–— ")
-    if len(line) > _LONGEST or _AMOUNT.search(line):
-        return False
-    if _BIBLIOGRAPHIC.search(line):
-        return True
-    is_unspaced_sentence = line.endswith("。")
-    parts = re.split(r"\. |: | [-–—] ", line)
-    return not is_unspaced_sentence and not any(
-        is_clause(part) or (is_predicate(part) and part[0].islower()) for part in parts
-    )

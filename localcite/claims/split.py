@@ -16,20 +16,19 @@ from localcite.claims.leads import Lead
 from localcite.claims.markers import Mark
 from localcite.claims.prose import Bounds, Prose
 from localcite.claims.references import reference_blocks
-from localcite.claims.skipping import CLAUSE_BREAK, Reason, figures, reason_to_skip
+from localcite.claims.replies import as_answer
+from localcite.claims.skipping import CLAUSE_BREAK, Reason, figures, is_question, reason_to_skip
 from localcite.claims.statements import (
-    as_answer,
     finished,
-    row_statement,
     with_antecedent,
     without_label,
 )
+from localcite.claims.tables import row_parts
 from localcite.claims.types import SplitAnswer
 from localcite.errors import InputError
 from localcite.text import WORD, sentence_spans, terms, trimmed
 
 _LONGEST_CONTEXT = 400
-_LONGEST_HEADER = 200
 
 
 def split_answer(case: Case) -> SplitAnswer:
@@ -81,72 +80,86 @@ class _Splitter:
 
     def _read_block(self, block: Block) -> None:
         for start, end in self.prose.sentences(block.start, block.end):
+            text, marks = self.prose.plain(start, end), self.prose.marks_in(start, end)
+            may_lead = end == block.end and (block in self.parents or block.kind is Kind.HEADING)
             if given := self._given_in(start, end):
                 self._read_around(block, given, start, end)
-            elif end == block.end and self._read_lead(block, start, end):
-                continue
-            else:
-                self._read_sentence(block, start, end)
+            elif marks and self.drafts and not may_lead and not WORD.search(unframed(text)):
+                self._cite_earlier(marks, end, is_summary=text.endswith(":"))
+            elif not (end == block.end and self._read_lead(block, start, end, text)):
+                self._read_sentence(block, start, end, text)
 
-    def _read_sentence(self, block: Block, start: int, end: int) -> None:
-        text = self.prose.plain(start, end)
-        marks = self.prose.marks_in(start, end)
-        if marks and not WORD.search(unframed(text)) and self._cite_last_claim(marks, end):
+    def _read_sentence(self, block: Block, start: int, end: int, text: str) -> None:
+        if is_question(text) and not self._is_checkable(start, end, text):
+            self.skipped.append((start, end, Reason.QUESTION))
+            self.question = text
             return
         for first, last in self._without_asides(start, end, text):
             for part in split_clauses(self.prose, first, last):
                 self._add(block, part)
 
-    def _cite_last_claim(self, marks: list[Mark], end: int) -> bool:
-        """Give markers that stand alone to the claim before them."""
-        if not self.drafts:
-            return False
+    def _cite_earlier(self, marks: list[Mark], end: int, *, is_summary: bool = False) -> None:
+        """Give lone markers to the last claim; "Sources: [1], [2]" lends them to all before."""
+        ids = unique(mark.ids for mark in marks)
+        if is_summary:
+            for draft in itertools.takewhile(lambda d: not d.lent, reversed(self.drafts)):
+                draft.lent = () if draft.given else ids
+            if len(ids) > 1 and all(source_id in self.sources for source_id in ids):
+                return
         last = self.drafts[-1]
         last.marks += marks
         if not last.given and not (self.skipped and self.skipped[-1][0] > last.start):
             last.end = end
-        return True
 
     def _without_asides(self, start: int, end: int, text: str) -> list[Bounds]:
         """Skip a sentence's refusals and pleasantries, and return the spans that remain."""
         breaks = CLAUSE_BREAK.finditer(self.case.answer, start, min(end, start + 1000))
-        cuts = [start, *(match.end() for match in breaks if match.end() < end), end]
+        cuts = [*(match.end() for match in breaks if match.end() < end), end]
+        about_sources = "the passage" in (text[:11].lower(), self.previous[:11].lower())
         kept: list[Bounds] = []
-        for first, last in itertools.pairwise(cuts):
-            words = text if len(cuts) == 2 else self.prose.plain(first, last)
-            reason = reason_to_skip(words, after_refusal=self.refused)
+        first = start
+        for last in cuts:
+            words = text if len(cuts) == 1 else self.prose.plain(first, last)
+            reason = reason_to_skip(words, refused=self.refused, about_sources=about_sources)
             adjoins = bool(kept) and kept[-1][1] == first
-            is_filler = reason is Reason.MARKUP and len(cuts) > 2 and (adjoins or last < end)
+            is_opening = reason is Reason.MARKUP or words.lower().startswith(("if ", "without "))
+            if is_opening and last < end:
+                continue
+            is_filler = reason is Reason.MARKUP and adjoins
             if reason and not is_filler and not self._is_checkable(first, last, words):
                 self.skipped.append((first, last, reason))
                 self.refused |= reason is Reason.REFUSAL
-                self.question = words if reason is Reason.QUESTION else self.question
             elif adjoins:
                 kept[-1] = (kept[-1][0], last)
             else:
                 kept.append((first, last))
-        return [span for span in kept if self._holds_words(*span)]
-
-    def _holds_words(self, start: int, end: int) -> bool:
-        words = unframed(self.prose.plain(start, end) + " ")
-        return bool(WORD.search(words) or self.prose.marks_in(start, end))
+            first = last
+        return kept
 
     def _is_checkable(self, start: int, end: int, text: str) -> bool:
         """Whether a span carries a marker, a quotation or a figure that the question lacks."""
         cites = self.prose.marks_in(start, end) or self.prose.quotations_in(start, end)
         return bool(cites or figures(text) - self.asked_figures)
 
-    def _read_lead(self, block: Block, start: int, end: int) -> bool:
+    def _read_lead(self, block: Block, start: int, end: int, words: str) -> bool:
         """Note a heading or lead-in for the blocks under it; true if it is no claim itself."""
-        words = self.prose.plain(start, end)
         is_heading = block.kind is Kind.HEADING
-        is_label = block in self.parents and not re.search(r"[.!?。]\W*$", words[-5:])
-        if not (is_heading or is_label or words.endswith((":", "："))):
+        has_colon = words.endswith((":", "："))
+        is_label = (
+            block in self.parents and len(words) < 60 and not re.search(r"[.!?。]\W*$", words)
+        )
+        if not (is_heading or is_label or has_colon):
             return False
         marks = self.prose.marks_in(start, end)
         outer = self.leads.get(block.parent)
-        lead = Lead(unframed(words.rstrip(":： ")), unique(mark.ids for mark in marks))
+        lead = Lead(unframed(f"{words} "), unique(mark.ids for mark in marks))
         lead.ids = lead.ids or (outer.ids if outer else ())
+        lead.is_heading = is_heading
+        if outer and outer.matters and block.kind is Kind.ITEM:
+            lead.text, lead.binds = (
+                outer.introduce(lead.text, self.sources)[-_LONGEST_CONTEXT:],
+                True,
+            )
         self.leads[block] = lead
         if words.endswith("?"):
             return False
@@ -156,12 +169,12 @@ class _Splitter:
         stands_alone = block not in self.parents and block.kind is Kind.ITEM
         if asserts or is_missing or stands_alone or self.prose.quotations_in(start, end):
             return False
-        if is_heading and checkable and lead.text:
+        if checkable and lead.text and (is_heading or not has_colon):
             return False
-        if reason_to_skip(words, after_refusal=False) is Reason.REFUSAL:
+        if reason_to_skip(words, refused=False) is Reason.REFUSAL:
             self.refused = True
         if checkable:
-            lead.binds = bool(figures(words) - self.asked_figures)
+            lead.binds |= bool(figures(words) - self.asked_figures)
             draft = Draft(start, end, finished(lead.text or words), marks, block.paragraph)
             self.skipped_leads.append(_SkippedLead(lead, draft))
         self.skipped.append((start, end, Reason.HEADING if is_heading else Reason.LEAD_IN))
@@ -183,23 +196,8 @@ class _Splitter:
             elif self._is_checkable(row.start, row.end, words):
                 self.skipped_leads.append(_SkippedLead(lead, draft))
             return
-        titles = [
-            prose.plain(a, min(b, a + _LONGEST_HEADER)) for a, b in header.cells[: len(row.cells)]
-        ]
-        label = prose.plain(*row.cells[0]) if row.cells else ""
-        cells: list[tuple[str, str]] = []
-        start = row.start
-        for title, (first, last) in itertools.zip_longest(titles[1:], row.cells[1:], fillvalue=""):
-            value = unframed(prose.plain(first, last))
-            if re.search(r"[^\s—–-]", value):
-                cells.append((title, value))
-            later = prose.marks_in(last, row.end)
-            ends_claim = cells and later and prose.marks_in(first, last)
-            if ends_claim and WORD.search(prose.plain(last, later[0].start)):
-                self._add(row, Part(start, last, row_statement(label, cells)))
-                start, cells, label = last, [], label[:_LONGEST_HEADER]
-        if WORD.search(text := row_statement(label, cells)) or prose.marks_in(start, row.end):
-            self._add(row, Part(start, row.end, text))
+        for part in row_parts(prose, header, row):
+            self._add(row, part)
 
     def _given_in(self, start: int, end: int) -> list[Draft]:
         first = bisect.bisect_right(self.given, start, key=lambda draft: draft.end)
@@ -215,13 +213,14 @@ class _Splitter:
             words, marks = self.prose.plain(first, last), self.prose.marks_in(first, last)
             rest = unframed(words + " ").strip()
             if not terms(rest):
-                if marks and not self._cite_last_claim(marks, last):
-                    given[0].marks += marks
-            elif is_clause(rest) or reason_to_skip(words, after_refusal=self.refused):
-                self._read_sentence(block, *trimmed(self.case.answer, first, last))
+                nearest = given[max(0, bisect.bisect(given, first, key=lambda d: d.start) - 1)]
+                nearest.marks += marks
+            elif is_clause(rest) or reason_to_skip(words, refused=self.refused):
+                self._read_sentence(block, *trimmed(self.case.answer, first, last), words)
             else:
                 whole = self.prose.plain(max(start, first - 600), min(end, last + 600))
                 draft = self._add(block, Part(first, last, whole))
+                draft.paragraph = given[0].paragraph
                 draft.lent = unique(each.ids for each in given[:20]) or draft.lent
         self._read_given(block, end)
 
@@ -247,21 +246,23 @@ class _Splitter:
             if block.kind is Kind.QUOTE and not draft.marks and block.parent:
                 draft.ids = lead.ids  # The lead-in and its quotation are one sentence.
         opens_block = not self.drafts or self.drafts[-1].start < block.start
-        self._word(draft, lead if opens_block or (lead and lead.binds) else None, bool(block.cells))
+        self._word(draft, lead if opens_block or (lead and lead.binds) else None, block)
         return draft
 
-    def _word(self, draft: Draft, lead: Lead | None, is_row: bool = False) -> None:
+    def _word(self, draft: Draft, lead: Lead | None, block: Block | None = None) -> None:
         """Turn a draft's plain text into its statement, and add it to the claims."""
         if len(self.drafts) >= MAX_CLAIMS:
             raise InputError(f"answer: over the limit of {MAX_CLAIMS:,} claims")
+        is_row = bool(block and block.cells)
+        is_bare_item = bool(block and block.kind is Kind.ITEM and not block.parent)
         text, label = unframed(draft.statement) or draft.statement, ""
         if not is_row:
             text, label = without_label(text, self.sources)
             text = with_antecedent(text, self.previous)
         own = text
-        text = lead.introduce(text) if lead else text
+        text = lead.introduce(text, self.sources) if lead else text
         if text == own and not is_row:
-            is_first = not self.drafts or self.question != self.case.question
+            is_first = not self.drafts or is_bare_item or self.question != self.case.question
             text = as_answer(text, self.question, is_first=is_first)
             self.question = self.case.question
         nearby = dict.fromkeys([lead.text if lead else "", self.previous, label])
