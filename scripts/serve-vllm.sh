@@ -17,7 +17,13 @@ environment=${JUDGE_ENV:-$root/.venv-vllm}
 
 if [[ ! -x $environment/bin/vllm ]]; then
     "${PYTHON:-python3}" -m venv "$environment"
-    "$environment/bin/python" -m pip install "${root}[vllm]"
+    # Only what the vllm extra lists: vLLM pins its own torch and FastAPI.
+    "$environment/bin/python" - "$root/pyproject.toml" >"$environment/requirements.txt" <<'PYTHON'
+import pathlib, sys, tomllib
+project = tomllib.loads(pathlib.Path(sys.argv[1]).read_text(encoding="utf-8"))["project"]
+print(*project["optional-dependencies"]["vllm"], sep="\n")
+PYTHON
+    "$environment/bin/python" -m pip install --requirement "$environment/requirements.txt"
 fi
 
 export VLLM_NO_USAGE_STATS=1 DO_NOT_TRACK=1 HF_HUB_DISABLE_TELEMETRY=1

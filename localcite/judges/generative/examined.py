@@ -11,7 +11,7 @@ from localcite.judges.generative.judge import GenerativeJudge, outcome
 from localcite.judges.generative.model import LanguageModel
 from localcite.judges.protocol import Inquiry, Judge, Judgement, Unjudged
 
-_TRUSTED_SECONDS = 30.0
+_TRUSTED_SECONDS = 60.0
 """How long a server is taken to run the same model without being asked again."""
 
 

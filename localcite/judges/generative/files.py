@@ -1,13 +1,13 @@
 """Finds the files of an in-process judge."""
 
 import contextlib
-import hashlib
 from pathlib import Path
 
 import httpx2
 from huggingface_hub import snapshot_download
 
 from localcite.errors import ModelError
+from localcite.weights import checksum_of
 
 # No code and no pickles.
 _WANTED = ["*.json", "*.jinja", "merges.txt", "tokenizer.model", "model*.safetensors"]
@@ -29,8 +29,4 @@ def model_folder(name: str) -> Path:
 
 
 def checksum(folder: Path) -> str:
-    digest = hashlib.sha256()
-    for path in sorted({path for pattern in _WANTED for path in folder.glob(pattern)}):
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()
+    return checksum_of(sorted({path for pattern in _WANTED for path in folder.glob(pattern)}))

@@ -16,6 +16,8 @@ from localcite.settings import Settings
 FIRST_PAUSE = 0.5
 _LONGEST_PAUSE = 30.0
 _CONNECT_SECONDS = 5.0
+_LISTING_SECONDS = 10.0
+"""A GET only lists models, and one stuck replica must not hold up the rest for long."""
 _MAX_REPLY_BYTES = 32 * 2**20
 _MAX_DETAIL_CHARACTERS = 200
 
@@ -79,16 +81,15 @@ class Replicas:
     def send(self, url: str, path: str, body: object, deadline: float | None) -> Any:
         """One POST, or a GET when there is no body; gives the decoded JSON."""
         server = f"the judge's server at {origin(url)}"
+        limit = min(self._timeout, _LISTING_SECONDS) if body is None else self._timeout
         try:
-            response, content = self._exchange(
-                url + path, body, seconds_left(deadline, self._timeout)
-            )
+            response, content = self._exchange(url + path, body, seconds_left(deadline, limit))
         except httpx2.ConnectTimeout:
             seconds_left(deadline)
             raise DisconnectedError(f"{server} cannot be reached: timed out") from None
         except httpx2.TimeoutException:
             seconds_left(deadline)
-            raise UnavailableError(f"{server} timed out after {self._timeout:g} s") from None
+            raise UnavailableError(f"{server} timed out after {limit:g} s") from None
         except httpx2.HTTPError as error:
             raise DisconnectedError(f"{server} cannot be reached: {self._safe(error)}") from None
         except InputError as error:

@@ -18,7 +18,7 @@ import pytest
 from localcite.case import Source
 from localcite.evidence import SourceIndex
 from localcite.judges.generative.exam import read_exam
-from localcite.judges.protocol import Inquiry
+from localcite.judges.protocol import Inquiry, Relation, Unjudged
 from localcite.network import safe_client
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -30,6 +30,15 @@ _FOLDER = Path(
 
 def inquiry(claim="Full-time staff get 25 days.", source=LEAVE, **fields):
     return Inquiry(claim, (SourceIndex(Source(id="1", text=source)),), **fields)
+
+
+def assert_well_formed(asked, result):
+    """A weak model may be wrong or unsure, but never broken."""
+    if isinstance(result, Unjudged):
+        assert not result.failed, result.reason
+    else:
+        assert (result.relation is Relation.SUPPORTED) == (result.support >= 0.5)
+        assert set(result.evidence) <= set(asked.sources[0].passages)
 
 
 @contextlib.contextmanager
