@@ -18,6 +18,7 @@ from localcite.claims.grammar import (
     parse,
 )
 from localcite.claims.ids import unique
+from localcite.claims.markers import SPEAKS
 from localcite.claims.prose import Bounds, Prose
 from localcite.text import WORD, terms, trimmed
 
@@ -43,10 +44,10 @@ _DEPENDS = re.compile(
     re.IGNORECASE,
 )
 _BEFORE_SPEAKER = re.compile(
-    r"(?:;|,? (?:and|but|while|whereas|although))(?: according to| in)? $", re.IGNORECASE
+    r"(?:;|,? (?:and|but|while|whereas|although))(?: according to| in)? $|, $", re.IGNORECASE
 )
 _LIST_OPENS = re.compile(r".*(?:\b(?:includ(?:es?|ing)|such as|like)|:) ")
-_CLOSING_NAME = re.compile(r"(?<= )(?:[A-Z][\w'’.-]*,? ){0,5}[A-Z][\w'’.-]*$")
+_CLOSING_NAME = re.compile(r"(?<= )(?:[A-Z][\w'’.-]*,? (?:and )?){0,5}[A-Z][\w'’.-]*$")
 _PAUSES = ",;，；"
 _LONGEST_STEM = 600
 
@@ -124,6 +125,8 @@ def _cuts(prose: Prose, start: int, end: int) -> list[int]:
         if prose.precedes_claim(following):
             window = max(mark.end, following.start - 30)
             joiner = _BEFORE_SPEAKER.search(prose.answer, window, following.start)
+            if joiner and joiner[0] == ", " and not SPEAKS.match(prose.answer, following.end):
+                continue
             if joiner and (not prose.precedes_claim(mark) or len(between.split()) > 2):
                 cuts.append(joiner.start())
         elif WORD.search(between) and not prose.precedes_claim(mark):

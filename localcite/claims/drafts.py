@@ -115,7 +115,7 @@ def _claim(prose: Prose, draft: Draft, markers: dict[Mark, Marker]) -> Claim:
     quotations = prose.quotations_in(draft.start, draft.end)
     return Claim(
         span=Span.cut(prose.answer, draft.start, draft.end),
-        statement=draft.statement,
+        statement=draft.statement or prose.answer[draft.start : draft.end],
         context=draft.context,
         citation_ids=draft.lent if borrowed else own,
         markers=tuple(markers[mark] for mark in draft.marks),

@@ -5,7 +5,10 @@ import re
 from localcite.claims.grammar import REPORTS, is_clause
 
 _DETAIL = r"(?:provided|given|above|available|retrieved|supplied|cited|attached|same|following)"
-_DETERMINER = r"(?:the|this|these|those|that|both|all(?: the)?|one|other|some|another|your|my)"
+_DETERMINER = (
+    r"(?:the|this|these|those|that|both|all(?: the)?|one|(?:some )?other|some|another"
+    r"|more|additional|several|your|my)"
+)
 _RETRIEVED = (
     r"(?:passages?|sources?|documents?|documentation|context|texts?|excerpts?|snippets?"
     r"|search results|information|articles?|knowledge base"
@@ -35,7 +38,7 @@ _CONNECTIVE = re.compile(
     r"""[\s,;:.–—-]*+(?:
       (?:additionally|furthermore|moreover|however|therefore|in\ addition(?!\ to)|meanwhile
         |consequently|nevertheless|nonetheless|alternatively|lastly|conversely|and|but|whereas)\b,?\s
-    | also\ that\s
+    | also\ that\s | (?:while|although)\s(?=(?:the|other|some|one)\ (?:passage|source))
     | (?:we|I)\ can\ (?:conclude|infer|say|see)\ that\s
     | to\ answer\ the\ question,?\ ["“][^"”]{1,300}["”],?\s
     | the\ answer(?:\ to\ (?:the|your)\ (?:\w+\ )?question)?\ is(?::|\ that|(?=\ (?:yes|no)\b))\s
@@ -62,7 +65,7 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 _SAYS = re.compile(
-    rf"(?P<source>{SOURCE}|it(?= (?:also )?(?:states|mentions|says|notes|explains) that))"
+    rf"(?P<source>{SOURCE}|others|it(?= (?:also )?(?:states|mentions|says|notes|explains) that))"
     rf",? (?:(?:also|both|all|further|\w+ly) )?(?P<verb>{REPORTS}|agree)"
     r"(?P<that> that\b,?|[:,]|$|(?<=says) to\b|(?<=states) to\b|(?= )) ?",
     re.IGNORECASE,
@@ -79,7 +82,7 @@ _POINTER = re.compile(
     r"|(?:sources?|references?|citations?):\W*",
     re.IGNORECASE,
 )
-_TAKES_A_CLAUSE = r"sa[yi]|stat|not|wr|confirm|indicat|show|found|put|report|conclud|warn"
+_TAKES_A_CLAUSE = r"sa[yi]|stat|not|wr|confirm|indicat|show|found|put|report|conclud|warn|claim"
 _NO_CLAUSE = r"(?:nothing|little|how|what|why|which|whether)\b"
 _MOST_LAYERS = 6
 
@@ -103,7 +106,7 @@ def _reported(text: str) -> re.Match[str] | None:
         return None
     # "The study suggests" and "the policy recommends" hedge; without them the claim is stronger.
     hedges = match["verb"].lower().startswith(("suggest", "recommend", "advis", "claim", "argu"))
-    if hedges and not (match["that"] and re.fullmatch(MATERIAL, match["source"], re.IGNORECASE)):
+    if hedges and not re.fullmatch(MATERIAL, match["source"], re.IGNORECASE):
         return None
     rest = text[match.end() :]
     if match["that"] or not rest:

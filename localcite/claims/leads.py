@@ -1,7 +1,7 @@
 """Lead-ins and headings, and what they add to the items under them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from localcite.claims.framing import SOURCE
 from localcite.claims.grammar import (
@@ -46,6 +46,7 @@ class Lead:
     binds: bool = False
     """It is checked only through its items, so even those that are whole sentences take it."""
     is_heading: bool = False
+    outer: "Lead | None" = field(default=None, repr=False)
     used: bool = False
 
     def __post_init__(self) -> None:
@@ -74,6 +75,12 @@ class Lead:
         last = self.text.rpartition(" ")[2]
         ends = _LISTS.search(self.text) or _OPEN_END.search(self.text)
         return bool(ends) or last in PREPOSITIONS or last in AUXILIARIES
+
+    def use(self) -> None:
+        """Note that a claim carries this lead-in, and so those around it."""
+        lead: Lead | None = self
+        while lead and not lead.used:
+            lead.used, lead = True, lead.outer
 
     def introduce(self, item: str, sources: SourceIds) -> str:
         """The item with as much of the lead-in as it needs."""

@@ -187,7 +187,7 @@ def _enumerates(text: str, match: re.Match[str], before: str) -> bool:
 def _in_prose(text: str, sources: SourceIds) -> Iterator[Mark]:
     for match in _IN_PROSE.finditer(text):
         ids = sources.read(match[0], bracketed=True)
-        cites = (
+        cites = bool(
             match[0].lower().startswith("passage")
             or CITING_WORDS.search(_before(text, match))
             or SPEAKS.match(text, match.end())

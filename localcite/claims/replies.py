@@ -55,10 +55,10 @@ def as_answer(text: str, question: str, *, is_first: bool) -> str:
     short = text.rstrip(". ")
     if match := re.fullmatch(r"(?:what|who) (is|are|was|were) (the .+?)\??", question, re.I):
         return f"{match[2]} {match[1]} {uncapitalised(short)}"
-    asker, verb, *rest = [*asked[:-1].split(), "", ""]
-    asks_subject = asker == "Who" or (asker == "What" and is_predicate(" ".join([verb, *rest])))
+    asker, verb, *objects = [*asked[:-1].split(), "", ""]
+    asks_subject = asker == "Who" or (asker == "What" and is_predicate(" ".join([verb, *objects])))
     if asks_subject and verb not in AUXILIARIES:
-        return " ".join([short, verb, *rest])
+        return " ".join([short, verb, *objects])
     return f"{asked} {text}"
 
 

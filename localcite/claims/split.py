@@ -18,11 +18,7 @@ from localcite.claims.prose import Bounds, Prose
 from localcite.claims.references import reference_blocks
 from localcite.claims.replies import as_answer
 from localcite.claims.skipping import CLAUSE_BREAK, Reason, figures, is_question, reason_to_skip
-from localcite.claims.statements import (
-    finished,
-    with_antecedent,
-    without_label,
-)
+from localcite.claims.statements import finished, with_antecedent, without_label
 from localcite.claims.tables import row_parts
 from localcite.claims.types import SplitAnswer
 from localcite.errors import InputError
@@ -151,25 +147,16 @@ class _Splitter:
         if not (is_heading or is_label or has_colon):
             return False
         marks = self.prose.marks_in(start, end)
-        outer = self.leads.get(block.parent)
-        lead = Lead(unframed(f"{words} "), unique(mark.ids for mark in marks))
-        lead.ids = lead.ids or (outer.ids if outer else ())
-        lead.is_heading = is_heading
-        if outer and outer.matters and block.kind is Kind.ITEM:
-            lead.text, lead.binds = (
-                outer.introduce(lead.text, self.sources)[-_LONGEST_CONTEXT:],
-                True,
-            )
-        self.leads[block] = lead
+        lead = self._note_lead(block, unframed(f"{words} "), marks)
         if words.endswith("?"):
             return False
         checkable = self._is_checkable(start, end, words)
         is_missing = any(i not in self.sources for mark in marks for i in mark.ids)
-        asserts = lead.asserts and (checkable or not lead.announces)
+        asserts = Lead(unframed(f"{words} ")).asserts and (checkable or not lead.announces)
         stands_alone = block not in self.parents and block.kind is Kind.ITEM
         if asserts or is_missing or stands_alone or self.prose.quotations_in(start, end):
             return False
-        if checkable and lead.text and (is_heading or not has_colon):
+        if checkable and unframed(words) and (is_heading or not has_colon):
             return False
         if reason_to_skip(words, refused=False) is Reason.REFUSAL:
             self.refused = True
@@ -181,13 +168,21 @@ class _Splitter:
         self.previous = lead.text or self.previous
         return True
 
+    def _note_lead(self, block: Block, text: str, marks: list[Mark]) -> Lead:
+        """Record what a block hands down to those under it, including what it was handed."""
+        outer = self.leads.get(block.parent) or Lead("")
+        if outer.matters:
+            text = outer.introduce(text, self.sources)
+        ids = unique(mark.ids for mark in marks) or outer.ids
+        lead = Lead(text, ids, outer.matters, block.kind is Kind.HEADING, outer)
+        self.leads[block] = lead
+        return lead
+
     def _read_row(self, row: Block) -> None:
         prose, header = self.prose, row.parent
         if row.kind is Kind.HEADER_ROW or not header:
             marks = prose.marks_in(row.start, row.end)
-            outer = self.leads.get(row.parent)
-            lead = Lead("", unique(mark.ids for mark in marks) or (outer.ids if outer else ()))
-            self.leads[row] = lead
+            lead = self._note_lead(row, "", marks)
             self.skipped.append((row.start, row.end, Reason.HEADING))
             words = prose.plain(row.start, row.end).strip("| ")
             draft = Draft(row.start, row.end, finished(words), marks, row.paragraph)
@@ -241,7 +236,7 @@ class _Splitter:
         draft = Draft(start, end, part.text, self.prose.marks_in(start, end), block.paragraph)
         lead = self.leads.get(block.parent)
         if lead:
-            lead.used = True
+            lead.use()
             draft.lent = lead.ids
             if block.kind is Kind.QUOTE and not draft.marks and block.parent:
                 draft.ids = lead.ids  # The lead-in and its quotation are one sentence.
@@ -267,6 +262,6 @@ class _Splitter:
             self.question = self.case.question
         nearby = dict.fromkeys([lead.text if lead else "", self.previous, label])
         draft.context = draft.context or " ".join(finished(each) for each in nearby if each)
-        draft.statement = finished(text) or self.case.answer[draft.start : draft.end]
+        draft.statement = finished(text)
         self.previous = draft.statement[:_LONGEST_CONTEXT]
         self.drafts.append(draft)
