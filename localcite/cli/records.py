@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from datetime import UTC, datetime, timedelta
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -20,21 +20,18 @@ if TYPE_CHECKING:
     from localcite.store import Store
 
 
-class Moment(click.ParamType):
+def moment(given: str) -> datetime:
     """An ISO date or time, in UTC unless it says otherwise, or an age such as 90d or 12h."""
-
-    name = "when"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        text = str(value).strip()
-        try:
-            if age := re.fullmatch(r"(\d+) ?(d|days?|h|hours?)", text.lower()):
-                hours = int(age[1]) * (24 if age[2].startswith("d") else 1)
-                return datetime.now(UTC) - timedelta(hours=hours)
-            moment = datetime.fromisoformat(text)
-            return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
-        except (ValueError, OverflowError):
-            self.fail(f"{value!r} is not a date such as 2026-03-01 or an age such as 90d or 12h")
+    try:
+        if age := re.fullmatch(r"(\d+) ?(d|days?|h|hours?)", given.strip().lower()):
+            hours = int(age[1]) * (24 if age[2].startswith("d") else 1)
+            return datetime.now(UTC) - timedelta(hours=hours)
+        parsed = datetime.fromisoformat(given.strip())
+        return parsed.replace(tzinfo=parsed.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise ValueError(
+            f"{given!r} is not a date such as 2026-03-01 or an age such as 90d"
+        ) from None
 
 
 def _login() -> str | None:
@@ -48,7 +45,7 @@ format_option = click.option(
     "--format", "view", type=click.Choice(["text", "json"]), default="text"
 )
 pipeline_option = click.option("--pipeline", help="Only this pipeline. Default: all of them.")
-since_option = click.option("--since", type=Moment(), help="A date, or an age such as 7d.")
+since_option = click.option("--since", type=moment, help="A date, or an age such as 7d.")
 output_option = click.option("--output", metavar="FILE", default="-", help="A new file to write.")
 limit_option = click.option("--limit", type=click.IntRange(1, 10**9), default=50, show_default=True)
 by_option = click.option(

@@ -46,14 +46,14 @@ def edited(
     next_marker_changes = False
     for index, claim in reversed(list(enumerate(report.claims))):
         ids = wanted.get(index, cited_ids(claim))
+        changes = index in wanted or (next_marker_changes and not claim.markers)
         if index in removed:
             edits.append(Edit(claim.start, claim.end, REMOVED))
         elif claim.markers and index in wanted:
             edits += _recite(report.answer, claim, ids, numbered)
-        elif not claim.markers and ids:
-            if index in wanted or next_marker_changes or not lasting.issuperset(ids):
-                edits.append(_append(claim, _written(ids, numbered)))
-        next_marker_changes = index in wanted or (next_marker_changes and not claim.markers)
+        elif ids and not claim.markers and (changes or not lasting.issuperset(ids)):
+            edits.append(_append(claim, _written(ids, numbered)))
+        next_marker_changes = changes
     return _apply(report.answer, edits)
 
 

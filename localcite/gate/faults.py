@@ -4,6 +4,7 @@ from localcite.gate.editing import NOT_FOUND, REMOVED, cited_ids, edited
 from localcite.report import ClaimReport, Classification, Report
 
 NO_ANSWER = "No answer found in the sources."
+NOTHING_LEFT = "No answer could be verified."
 
 _FALSE = (Classification.FABRICATED_QUOTE, Classification.CONTEXT_CONTRADICTION)
 
@@ -36,7 +37,7 @@ def fallback(report: Report, *, citations_required: bool) -> str:
         elif cited and accurate != cited:
             wanted[index] = [*accurate, NOT_FOUND]
     if len(removed) == len(report.claims):
-        return NO_ANSWER
+        return NOTHING_LEFT
     text = edited(report, wanted, removed=removed)
     return text if NOT_FOUND in text or REMOVED in text else f"{text}\n\n{NOT_FOUND}"
 

@@ -165,6 +165,8 @@ class Gate:
         if self._ledger.why_blocked():
             loop.halt(EscalationReason.BREAKER_OPEN)
         loop.fix()
+        if isinstance(generator, ModelGenerator) and not loop.is_over:
+            generator.load()  # A model that cannot be loaded is an error, not a failed attempt.
         return loop
 
     def _finish(self, request: Request, loop: RepairLoop) -> Outcome:

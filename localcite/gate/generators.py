@@ -23,7 +23,12 @@ def ask(generator: Generator, request: RepairRequest) -> object:
     reply = _call(generator, request)
     if not inspect.isawaitable(reply):
         return reply
-    return asyncio.run_coroutine_threadsafe(_await(reply), _event_loop(os.getpid())).result()
+    # A SystemExit left to the shared event loop would stop it for good.
+    awaiting = _await(reply, catching=BaseException)
+    reply = asyncio.run_coroutine_threadsafe(awaiting, _event_loop(os.getpid())).result()
+    if isinstance(reply, BaseException) and not isinstance(reply, Exception):
+        raise reply
+    return reply
 
 
 async def aask(generator: Generator, request: RepairRequest) -> object:
@@ -31,7 +36,7 @@ async def aask(generator: Generator, request: RepairRequest) -> object:
         reply = _call(generator, request)
     else:
         reply = await asyncio.to_thread(_call, generator, request)
-    return await _await(reply) if inspect.isawaitable(reply) else reply
+    return await _await(reply, catching=Exception) if inspect.isawaitable(reply) else reply
 
 
 def _call(generator: Generator, request: RepairRequest) -> object:
@@ -41,10 +46,10 @@ def _call(generator: Generator, request: RepairRequest) -> object:
         return error
 
 
-async def _await(reply: Awaitable[object]) -> object:
+async def _await(reply: Awaitable[object], catching: type[BaseException]) -> object:
     try:
         return await reply
-    except Exception as error:
+    except catching as error:
         return error
 
 

@@ -1,5 +1,6 @@
 """The repair loop. It hands out requests and takes replies, so only it counts the budget."""
 
+import logging
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,6 +15,8 @@ from localcite.settings import Settings
 from localcite.store.records import Attempt, Contents, Escalation, Fix, Repair, RepairStatus
 from localcite.store.records import EscalationReason as Reason
 from localcite.verifier import Verifier
+
+logger = logging.getLogger("localcite.gate")
 
 _EXHAUSTED = (Reason.BUDGET_EXHAUSTED, Reason.GENERATOR_GAVE_UP, Reason.NO_GENERATOR)
 _EMPTY = "The reply holds no claim. Answer with what the sources state."
@@ -52,6 +55,10 @@ class RepairLoop:
         self._latest = self.drafts[0]
         """The newest draft that claims anything."""
 
+    @property
+    def is_over(self) -> bool:
+        return _passes(self._latest.report) or self._reason_to_stop() is not None
+
     def halt(self, reason: Reason) -> None:
         self._halted = reason
 
@@ -66,19 +73,19 @@ class RepairLoop:
 
     def next_request(self) -> RepairRequest | None:
         """Spend one attempt, or return None when the loop is over."""
-        case, report = self._latest.case, self._latest.report
-        if _passes(report) or self._reason_to_stop():
+        if self.is_over:
             return None
+        case, report = self._latest.case, self._latest.report
         self._asked += 1
         budget = self._settings.max_citation_repair_attempts
         suspect = {source.id for source in report.sources if source.suspect}
         unbacked = (c.text for d in self.drafts for c in d.report.claims if c.hallucination_flag)
-        unusable = self._attempts and not self._verified_last()
+        was_empty = self._attempts and self._attempts[-1].errors == [_EMPTY]
         return RepairRequest(
             question=case.question,
             sources=tuple(source for source in case.sources if source.id not in suspect),
             failed_answer=edited(report, {}) if case.claims else case.answer,
-            errors=(*faults.errors(report), *([_EMPTY] if unusable else [])),
+            errors=(*faults.errors(report), *([_EMPTY] if was_empty else [])),
             proposed_fixes=tuple(propose_fixes(report)),
             rejected_claims=tuple(dict.fromkeys(unbacked)) if self._asked > 1 else (),
             attempt=self._asked,
@@ -89,7 +96,9 @@ class RepairLoop:
 
     def accept(self, reply: object) -> None:
         """Take whatever the generator returned or raised."""
-        if isinstance(reply, BaseException):
+        if isinstance(reply, Exception):
+            # Its message may quote the prompt, so only the store gets that.
+            logger.warning("The repair generator raised %s.", type(reply).__name__)
             self._note("generator", "", f"The generator raised {type(reply).__name__}: {reply}")
         elif not isinstance(reply, str):
             self._note("generator", "", f"The generator returned {type(reply).__name__}, not text.")
@@ -166,9 +175,6 @@ class RepairLoop:
         error = error[:2_000].encode(errors="replace").decode()
         attempt = Attempt(number=self._asked, by=by, answer=answer, decision=None, errors=[error])
         self._attempts.append(attempt)
-
-    def _verified_last(self) -> bool:
-        return self._attempts[-1].decision is not None
 
     def _reason_to_stop(self) -> Reason | None:
         """Why the latest draft, which does not pass, gets no further attempt."""

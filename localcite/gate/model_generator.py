@@ -35,8 +35,12 @@ class ModelGenerator:
         self._settings = settings.model_copy(update={"judge": self.__qualname__})
         self._model: LanguageModel | None = None
 
-    def __call__(self, request: RepairRequest) -> str:
+    def load(self) -> LanguageModel:
         self._model = self._model or load_model(self._settings)
+        return self._model
+
+    def __call__(self, request: RepairRequest) -> str:
+        model = self.load()
         deadline = time.monotonic() + self._settings.answer_deadline
         tokens = min(64 + len(request.failed_answer) // 2, _MAX_REPLY_TOKENS)
         indexes = [SourceIndex(source) for source in request.sources]
@@ -44,7 +48,7 @@ class ModelGenerator:
         while True:
             prompt = render_prompt(TEMPLATE, request=request, as_json=True)
             try:
-                reply = self._model.complete(prompt, CitedAnswer, tokens, deadline)
+                reply = model.complete(prompt, CitedAnswer, tokens, deadline)
             except PromptTooLongError as error:
                 words = words or sum(index.words for index in indexes)
                 if not (words := int(words * min(error.share_that_fits, 0.8))):

@@ -17,7 +17,7 @@ from localcite.store.figures import Figures
 from localcite.store.keys import ApiKeys
 from localcite.store.log import AuditLog, case_hash
 from localcite.store.queue import ReviewQueue, State
-from localcite.store.records import Contents, Entry, Head, Kind
+from localcite.store.records import GATE_KINDS, Contents, Entry, Head, Kind
 
 __all__ = ["ConflictError", "NotFoundError", "Store", "StoreError"]
 
@@ -75,7 +75,7 @@ class Store:
         **facts: object,
     ) -> Entry:
         """Log what became of a case, in place of any like result that still awaits review."""
-        kinds = [kind] if kind is Kind.VERIFY else [Kind.CHECK, Kind.REPAIR]
+        kinds = [kind] if kind is Kind.VERIFY else list(GATE_KINDS)
         with self.database.writing():
             earlier = self.log.recent(1, pipeline=pipeline, trace_id=contents.case.id, kinds=kinds)
             waiting = (

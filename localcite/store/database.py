@@ -68,17 +68,8 @@ class Database:
     def scrub(self) -> None:
         """Rewrite the files, so that deleted text is gone from their bytes."""
         with self._explained(), self._engine.connect() as connection:
-            run = connection.exec_driver_sql
-            if self._sqlite:
-                run("VACUUM")
-                unfinished = run("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
-            else:
-                files = "SELECT pg_relation_filenode('bodies'), pg_relation_filenode('sources')"
-                before = run(files).one()
-                # For anyone but the tables' owner, this only warns.
-                run("VACUUM FULL bodies, sources")
-                unfinished = set(before) & set(run(files).one())
-        if unfinished:
+            finished = (_scrub_sqlite if self._sqlite else _scrub_postgresql)(connection)
+        if not finished:
             raise StoreError(
                 f"store {self.name}: the text is deleted but the files could not be rewritten; "
                 "prune again as the owner, when nobody else is reading"
@@ -112,6 +103,8 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except UnicodeEncodeError:
+            raise InputError("a name or id is not valid text") from None
         except (sa.exc.SQLAlchemyError, sqlite3.Error, OSError) as error:
             # Later lines can quote the statement or the row.
             cause = str(getattr(error, "orig", None) or error).partition("\n")[0]
@@ -142,6 +135,32 @@ class Database:
                     f"store {self.name}: its format is {found}, and this localcite reads up to "
                     f"{schema.FORMAT}; upgrade localcite"
                 ) from None
+
+
+def _scrub_sqlite(connection: sa.Connection) -> bool:
+    connection.exec_driver_sql("VACUUM")
+    busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+    return not busy
+
+
+def _scrub_postgresql(connection: sa.Connection) -> bool:
+    run = connection.exec_driver_sql
+    # A rewrite copies the deleted rows too while any older transaction could still see them.
+    now = f"'{run('SELECT pg_current_xact_id()').scalar()}'::xid8"
+    older_ones_live = (
+        f"SELECT pg_snapshot_xmin(pg_current_snapshot()) <= {now} OR EXISTS ("
+        "SELECT FROM pg_stat_activity WHERE datname = current_database() "
+        f"AND age(backend_xmin) >= age({now}::xid))"
+    )
+    deadline = time.monotonic() + WAIT_SECONDS
+    while run(older_ones_live).scalar():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.05)
+    files = "SELECT pg_relation_filenode('bodies'), pg_relation_filenode('sources')"
+    before = run(files).one()
+    run("VACUUM FULL bodies, sources")  # For anyone but the tables' owner, this only warns.
+    return set(before).isdisjoint(run(files).one())
 
 
 def _parse(location: str) -> sa.URL:

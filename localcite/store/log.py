@@ -14,7 +14,7 @@ from localcite.store import schema
 from localcite.store.chain import Chain, altered, to_entry
 from localcite.store.errors import NotFoundError
 from localcite.store.records import (
-    RESULT_KINDS,
+    GATE_KINDS,
     Contents,
     Entry,
     Kind,
@@ -139,8 +139,8 @@ class AuditLog:
         return map(to_entry, self._chain.rows(*matching(**filters)))
 
     def results(self, pipeline: str, trace_id: str) -> list[Entry]:
-        """What became of the answers with this trace id, oldest first."""
-        return list(self.entries(pipeline=pipeline, trace_id=trace_id, kinds=RESULT_KINDS))
+        """What the gate made of the answers with this trace id, oldest first."""
+        return list(self.entries(pipeline=pipeline, trace_id=trace_id, kinds=GATE_KINDS))
 
     def find(self, name: str, pipeline: str | None = None) -> list[Entry]:
         """The entry with this id, or else every entry with this trace id."""
@@ -170,6 +170,7 @@ def _facts(contents: Contents) -> dict[str, object]:
         "flags": report.trust.overall_flags,
         "generator_model": contents.case.generator_model,
         "provenance": report.provenance.model_dump(exclude={"seconds"}),
+        "repair_attempts": contents.repair and len(contents.repair.attempts),
         "repair_status": contents.repair and contents.repair.status,
     }
 

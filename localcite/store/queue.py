@@ -140,14 +140,14 @@ class ReviewQueue:
                 by = f" by {item.review.reviewer} at {item.review.time}" if item.review else ""
                 raise ConflictError(f"item {item.entry.id} was already {item.state}{by}")
             _check_corrections(corrections, self._log.contents(item.entry))
-            text = {"reason": reason, "corrections": [each.model_dump() for each in corrections]}
+            why = {"reason": reason, "corrections": [each.model_dump() for each in corrections]}
             self._append(
                 Kind.REVIEW,
                 item.entry,
                 reviewer,
                 decision=(State.APPROVED if approve else State.REJECTED).value,
                 settles=item.entry.number,
-                body=json.dumps(text),
+                body=json.dumps(why),
             )
             return self.item(item.entry)
 

@@ -46,7 +46,8 @@ class Kind(StrEnum):
     PRUNE = "prune"
 
 
-RESULT_KINDS = (Kind.VERIFY, Kind.CHECK, Kind.REPAIR)
+GATE_KINDS = (Kind.CHECK, Kind.REPAIR)
+RESULT_KINDS = (Kind.VERIFY, *GATE_KINDS)
 """The entries that say what became of an answer."""
 
 

@@ -1,4 +1,5 @@
 import json
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -116,6 +117,16 @@ def test_it_can_alert_only_and_survives_a_failing_webhook(make_gate, webhook, ca
     assert [alert["blocking"] for alert in webhook.alerts] == [False]
     assert "status 500" in caplog.text
     assert "secret" not in caplog.text
+
+
+def test_a_judge_that_is_down_opens_it(store):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        judge = {"judge": "big", "judge_url": f"http://127.0.0.1:{silent.getsockname()[1]}/v1"}
+        gate = Gate(store=store, judge_all=True, breaker_window=2, **judge)
+        outcome = gate.check(GOOD, SOURCES)
+    assert outcome.decision == "block"
+    assert "scoring failed for 2 of the last 2" in outcome.report.reasons[0]
 
 
 def test_repair_attempts_and_offline_runs_do_not_count(gate, store):

@@ -2,7 +2,7 @@ import pytest
 
 from localcite.case import Case
 from localcite.gate.editing import NOT_FOUND, REMOVED
-from localcite.gate.faults import NO_ANSWER, fallback
+from localcite.gate.faults import NOTHING_LEFT, fallback
 from localcite.gate.fixes import apply_fixes, propose_fixes
 from tests.gate.answers import INVENTED, LEAVE, MISQUOTE, OFFICE, QUOTE, SOURCES, WRONG_LEAVE
 
@@ -68,7 +68,7 @@ def test_claims_that_came_with_ids_are_given_markers(report_on):
         (f"{LEAVE}. {WRONG_LEAVE} [1].", f"{LEAVE} [1]. {REMOVED}"),
         (f"{LEAVE}. {INVENTED}.", f"{LEAVE}. {INVENTED} {NOT_FOUND}."),
         (f"- {WRONG_LEAVE}. [1]\n- {OFFICE}. [2]", f"- {REMOVED}\n- {OFFICE}. [2]"),
-        (f"{WRONG_LEAVE} [1].", NO_ANSWER),
+        (f"{WRONG_LEAVE} [1].", NOTHING_LEFT),
     ],
 )
 def test_fallback(report_on, answer, expected):

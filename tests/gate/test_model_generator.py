@@ -1,6 +1,7 @@
 import pytest
 
 from localcite.case import Source
+from localcite.errors import ModelError
 from localcite.gate import RepairRequest
 from localcite.gate.model_generator import CitedAnswer, ModelGenerator
 from localcite.judges.generative.model import PromptTooLongError
@@ -21,6 +22,13 @@ def test_a_real_model_drives_the_loop(make_gate, store):
     assert outcome.passed == (attempt.decision == "pass")
     assert "40 days" not in (outcome.answer or "")
     assert store.log.recent(1)[0].facts["generator"] == SMALL_MODEL
+
+
+def test_a_model_that_cannot_load_is_an_error_once_it_is_needed(make_gate, tmp_path):
+    gate = make_gate(repair_model=str(tmp_path))
+    assert gate.repair(f"{LEAVE} [1].", SOURCES).passed
+    with pytest.raises(ModelError, match="cannot be loaded"):
+        gate.repair(f"{WRONG_LEAVE} [1].", SOURCES)
 
 
 class Cramped:

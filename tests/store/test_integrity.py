@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from localcite.errors import InputError
-from localcite.store import ConflictError, StoreError, schema
+from localcite.store import ConflictError, Store, StoreError, schema
 from localcite.store.queue import State
 from tests.store.samples import held, verified
 
@@ -87,6 +87,19 @@ def test_pruning_erases_the_bytes_and_keeps_the_chain(store, stored_bytes):
     assert store.queue.count() == 40
     with pytest.raises(ConflictError, match="already erased"):
         store.queue.decide(pending.id, approve=True, reviewer="kim", reason="Unseen.")
+
+
+def test_a_prune_that_a_reader_holds_up_says_so(location, store, stored_bytes, monkeypatch):
+    monkeypatch.setattr("localcite.store.database.WAIT_SECONDS", 0.2)
+    store.record(*held("p", source="Has lumbago."))
+    with Store.open(location) as other:
+        with store.database.reading():
+            store.head()
+            with pytest.raises(StoreError, match="prune again"):
+                other.prune(trace_id="p")
+        monkeypatch.setattr("localcite.store.database.WAIT_SECONDS", 60)
+        assert other.prune(trace_id="p") == 0
+    assert b"lumbago" not in stored_bytes()
 
 
 def test_pruning_by_age_keeps_a_source_that_newer_entries_use(store, sql, three):

@@ -147,9 +147,7 @@ def replay(view: str, settings: Settings, **filters: Any) -> None:
 
 
 @command.command()
-@click.option(
-    "--older-than", "before", type=records.Moment(), help="An age such as 90d, or a date."
-)
+@click.option("--older-than", "before", type=records.moment, help="An age such as 90d, or a date.")
 @trace_option
 @records.pipeline_option
 @records.by_option
