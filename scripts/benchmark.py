@@ -136,9 +136,8 @@ def latencies(rows: Sequence[LabelledClaim]) -> None:
     for pages in (10, 100, 1_000):
         words = (filler * (pages * _WORDS_PER_PAGE // len(filler) + 1))[: pages * _WORDS_PER_PAGE]
         record = {"claims": claims, "sources": [" ".join(words)]}
-        print(
-            f"Five claims, one source of {pages} pages: {_timed(verifier.verify_case, record):.2f} s"
-        )
+        taken = _timed(verifier.verify_case, record)
+        print(f"Five claims, one source of {pages} pages: {taken:.2f} s")
 
 
 def _fives(rows: Sequence[LabelledClaim]) -> Iterator[Sequence[LabelledClaim]]:

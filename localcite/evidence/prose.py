@@ -17,12 +17,15 @@ _BULLET = re.compile(r"(?:[-*•–]|\(?\w{1,3}[.)])\s")
 _BROKEN_WORD = re.compile(r"(?<=[a-z])-\r?\n[ \t]*(?=[a-z])")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _DECORATION = re.compile(r"^(?:#+|[-*•–>]) |\*\*|[\u00ad\u200b\ufeff]")
+_TAGS = re.compile(r"(?:</?[a-zA-Z][^<>]*>\s*)++")
 _STOPS = tuple(".!?:;,。！？\"”')")
 
 
 def cut_prose(text: str, start: int, end: int) -> Iterator[Piece]:
     for block in _BLOCK.finditer(text, start, end):
         line = block[0].rstrip()
+        if _TAGS.fullmatch(line):
+            continue
         spans = sentence_spans(line) if len(line) > 40 else [(0, len(line))]
         for sentence in spans:
             for left, right in _bounded(line, *sentence):

@@ -10,11 +10,12 @@ from localcite.evidence.types import Piece
 _MAX_ROW_CHARACTERS = 1_500
 
 _DELIMITED_ROW = r"(?=[^\n]*(?:\||\S\t+\S))[^\n]*+"
+_ROW_MARKUP = r"<tr\b(?:(?!<tr\b|</table>).)*+"
 _TABLE = re.compile(
-    rf"(?P<html><table\b(?:(?!<table\b).)*?</table>)|^{_DELIMITED_ROW}(?:\n{_DELIMITED_ROW})+",
+    rf"(?P<html>(?:{_ROW_MARKUP})+)|^{_DELIMITED_ROW}(?:\n{_DELIMITED_ROW})+",
     re.MULTILINE | re.DOTALL | re.IGNORECASE,
 )
-_HTML_ROW = re.compile(r"<tr\b(?:(?!<tr\b|</table>).)*", re.DOTALL | re.IGNORECASE)
+_HTML_ROW = re.compile(_ROW_MARKUP, re.DOTALL | re.IGNORECASE)
 _HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _LINE = re.compile(r"[^\r\n]+")
@@ -24,7 +25,7 @@ _RULE = re.compile(r"[-:=+|\s]+")
 def cut_tables_and_prose(text: str) -> Iterator[Piece]:
     position = 0
     # The search costs more than the rest of the cutting, and most sources have no table.
-    tables = _TABLE.finditer(text) if re.search(r"[|\t]|<table", text, re.IGNORECASE) else ()
+    tables = _TABLE.finditer(text) if re.search(r"[|\t]|<tr", text, re.IGNORECASE) else ()
     for table in tables:
         yield from cut_prose(text, position, table.start())
         yield from _cut_table(text, table)
@@ -33,14 +34,8 @@ def cut_tables_and_prose(text: str) -> Iterator[Piece]:
 
 
 def _cut_table(text: str, table: re.Match[str]) -> Iterator[Piece]:
-    position = table.start()
     headers: list[str] = []
     for row in (_HTML_ROW if table["html"] else _LINE).finditer(text, *table.span()):
-        if table["html"] and position == table.start():
-            caption = _TAG.sub(" ", text[position : row.start()])[:_MAX_ROW_CHARACTERS]
-            if caption.strip():
-                yield Piece(position, row.start(), as_sentence(caption), is_heading=True)
-        position = row.end()
         if _RULE.fullmatch(row[0]):
             continue
         cells = _cells(row[0], is_html=bool(table["html"]))
@@ -58,7 +53,7 @@ def _cut_table(text: str, table: re.Match[str]) -> Iterator[Piece]:
 
 def _cells(row: str, is_html: bool) -> list[str]:
     if is_html:
-        cells = [html.unescape(cell) for cell in _HTML_CELL.split(row)[1:]]
+        cells = [html.unescape(cell) for cell in _HTML_CELL.split(row)]
     elif "|" in row:
         cells = row.strip().removeprefix("|").removesuffix("|").split("|")
     else:

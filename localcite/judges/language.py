@@ -23,6 +23,9 @@ _COMMON_WORDS = {
 }
 _VOTES = {language: frozenset(words.split()) for language, words in _COMMON_WORDS.items()}
 _LETTERS = re.compile(r"[^\W\d_]+")
+_NAME_PARTICLES = re.compile(
+    r"\b(?:de la|de los|de|del|da|di|du|van|von|al|el) (?=[A-Z])|\bet al\b"
+)
 _DEVANAGARI = re.compile("[\u0900-\u097f]")
 _NOT_LATIN = re.compile(r"[^\W\d_a-zA-Z\u00aa-\u024f\u1e00-\u1eff]")
 _FOREIGN_SCRIPT_SHARE = 0.3
@@ -33,14 +36,13 @@ def language_of(text: str) -> str:
     words = _LETTERS.findall(text)
     if len(_NOT_LATIN.findall(text)) > _FOREIGN_SCRIPT_SHARE * sum(map(len, words)):
         return "Hindi" if _DEVANAGARI.search(text) else OTHER
-    # Capitalised words are mostly names, which say little: "Banco de la Nación".
+    # Capitalised words are mostly names, which say little, as do the particles in them.
     plain = [word.lower() for word in words[:1] if word.istitle()]
-    plain += [word for word in words if word.islower()]
-    votes = Counter(
-        {language: sum(word in known for word in plain) for language, known in _VOTES.items()}
-    )
-    foreign = max(_VOTES.keys() - {ENGLISH}, key=lambda language: (votes[language], language))
-    accented = sum(not word.isascii() for word in plain)
-    if votes[foreign] + accented <= max(votes[ENGLISH], 1):
+    plain += [word for word in _LETTERS.findall(_NAME_PARTICLES.sub("", text)) if word.islower()]
+    votes = {language: sum(word in known for word in plain) for language, known in _VOTES.items()}
+    english = votes.pop(ENGLISH)
+    foreign = max(votes, key=votes.__getitem__)
+    accented = 0 if english else sum(len(word) > 1 and not word.isascii() for word in plain)
+    if votes[foreign] + accented <= max(english, 1):
         return ENGLISH
     return foreign if votes[foreign] else OTHER

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from localcite.judges.screen import Screen
 
 _SCREEN_PACE = 16, 2
-_SERVED_PACE = 1, 16
 _IN_PROCESS_PACE = 1, 1
 
 
@@ -69,7 +68,7 @@ class Panel:
         A generative judge gets answers singly, so that one's deadline is not spent on another.
         """
         if self._settings.judge_url:
-            return _SERVED_PACE
+            return 1, self._settings.judge_concurrency * len(self._settings.judge_url)
         return _IN_PROCESS_PACE if self._generative else _SCREEN_PACE
 
     def warnings(self, case: Case) -> list[str]:

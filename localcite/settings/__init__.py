@@ -19,12 +19,15 @@ from localcite.settings.gate import GateSettings
 from localcite.settings.judge import JudgeSettings
 from localcite.settings.policy import PolicySettings
 from localcite.settings.screen import ScreenSettings
+from localcite.settings.service import ServiceSettings
 
 CONFIG_VARIABLE = "LOCALCITE_CONFIG"
 DEFAULT_CONFIG = Path("localcite.toml")
 
 
-class Settings(GateSettings, JudgeSettings, ScreenSettings, PolicySettings, BaseSettings):
+class Settings(
+    ServiceSettings, GateSettings, JudgeSettings, ScreenSettings, PolicySettings, BaseSettings
+):
     """Every setting. An unknown name is an error, so that a typo cannot loosen the policy."""
 
     model_config = SettingsConfigDict(
@@ -61,7 +64,8 @@ def save_settings(values: Mapping[str, object], path: Path) -> None:
 
     try:
         document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
-        document.update(values)
+        spellings = {_setting_name(key): key for key in document}
+        document.update({spellings.get(name, name): value for name, value in values.items()})
         path.write_text(tomlkit.dumps(document), encoding="utf-8")
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: {error}") from None
@@ -72,6 +76,15 @@ def _read_config() -> dict[str, Any]:
     if not os.environ.get(CONFIG_VARIABLE) and not path.exists():
         return {}
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        written = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: {error}") from None
+    named = {_setting_name(key): value for key, value in written.items()}
+    if len(named) < len(written):
+        raise InputError(f"{path}: a setting is given twice, in different spellings")
+    return named
+
+
+def _setting_name(key: str) -> str:
+    """People copy a flag's spelling, such as `risk-level`, into the file."""
+    return key.lower().replace("-", "_")

@@ -127,7 +127,7 @@ class Screen:
             remedy = "turn on `multilingual` or " if reading.languages <= _MULTILINGUAL else ""
             reason = f"the screen does not cover {unknown[0]}; {remedy}configure a `judge`"
             return Unjudged(reason, NAME, False, support, evidence.best)
-        faults = {
+        faults: Odds = {
             each: share for each, share in look.odds.items() if each is not Relation.SUPPORTED
         }
         denial = faults[Relation.CONTRADICTED] / max(sum(faults.values()), 1e-12)
