@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from localcite.claims.framing import unframed
 from localcite.claims.grammar import (
+    AUXILIARIES,
     DETERMINERS,
     PREPOSITIONS,
     VERBS,
@@ -46,6 +47,7 @@ _DEPENDS = re.compile(
 _BEFORE_SPEAKER = re.compile(
     r"(?:;|,? (?:and|but|while|whereas|although))(?: according to| in)? $|, $", re.IGNORECASE
 )
+_NEW_SPEAKER = re.compile(r"(?:;|, (?:and|but)|,? (?:while|whereas)) [^,;]+$")
 _LIST_OPENS = re.compile(r".*(?:\b(?:includ(?:es?|ing)|such as|like)|:) ")
 _CLOSING_NAME = re.compile(r"(?<= )(?:[A-Z][\w'’.-]*,? (?:and )?){0,5}[A-Z][\w'’.-]*$")
 _PAUSES = ",;，；"
@@ -129,6 +131,12 @@ def _cuts(prose: Prose, start: int, end: int) -> list[int]:
                 continue
             if joiner and (not prose.precedes_claim(mark) or len(between.split()) > 2):
                 cuts.append(joiner.start())
+        elif SPEAKS.match(prose.answer, following.end) and (
+            speaker := _NEW_SPEAKER.search(
+                prose.answer, max(mark.end, following.start - 60), following.start
+            )
+        ):
+            cuts.append(speaker.start())
         elif WORD.search(between) and not prose.precedes_claim(mark):
             cuts.append(mark.end)
     return cuts
@@ -159,6 +167,8 @@ def _alone(prose: Prose, previous: Bounds, piece: Bounds, stem: str, text: str) 
         if name and relative and not same_ids and is_predicate(own[relative.end() :]):
             return f"{name[0]} {own[relative.end() :]}"
         return None
+    if joiner["word"] and _echoes_verb(clause, own):
+        return f"{clause.opening}{clause.subject}{own}"
     if is_clause(own) and (
         joiner["word"] or joiner["pause"] in (";", ".") or conceded or not same_ids
     ):
@@ -168,6 +178,16 @@ def _alone(prose: Prose, previous: Bounds, piece: Bounds, stem: str, text: str) 
     if not (joiner["word"] or joiner["pause"] in (",", ";")):
         return None
     return _completed(clause, own, listed=bool(joiner["word"]) or not same_ids)
+
+
+def _echoes_verb(clause: Clause, fragment: str) -> bool:
+    """Whether an unlisted word is a second verb, by its ending: "weighs 3 kg and retails at"."""
+    first, second, *_ = [*fragment[:100].split(), ""]
+    if clause.verb.split()[0] in AUXILIARIES or not first.islower() or is_predicate(fragment):
+        return False
+    if clause.verb.endswith("ed"):
+        return first.endswith("ed") and second != "by"
+    return clause.verb.endswith("s") and first.endswith("s") and second in ("at", "as", "into")
 
 
 def _completed(clause: Clause, fragment: str, *, listed: bool) -> str | None:
@@ -220,7 +240,7 @@ def _before_counterpart(rest: str, fragment: str) -> str | None:
         return rest[: name.start()].removesuffix("the " if first == "The" else "")
     words = rest.split()
     for at, word in enumerate(words[:2]):
-        if word in DETERMINERS or word[0].isdigit():
+        if word in DETERMINERS or not word.isalpha() or not word.islower():
             break
         if word in PREPOSITIONS and at + 1 < len(words):
             takes_verb = word == "to" and words[at + 1] in VERBS and first not in VERBS

@@ -59,6 +59,8 @@ _CONNECTIVE = re.compile(
 )
 _OPENING = re.compile(
     rf"(?:{_ATTRIBUTION}(?:[,:]|$| (?=(?:the|a|an|it|you|there|here)\b))"
+    rf"|(?:{_DETERMINER} )?sources (?:also )?(?:mention|name|bring up|(?:talk|tell) (?:of|about))"
+    r"(?: that)? (?!no\b|nothing)"
     rf"|this is {_ATTRIBUTION}, which (?:{REPORTS}) that\b"
     rf"|(?:in|from) {MATERIAL}[,:]|{MATERIAL} ?(?::|[-–—] |$)) ?"
     r"(?:it (?:appears|seems|is (?:stated|mentioned|clear)|can be (?:concluded|inferred)) that )?",

@@ -210,7 +210,9 @@ def _is_finite(words: list[str], i: int) -> bool:
         later_verb = any(later in AUXILIARIES for later in words[i + 1 : i + 5])
         is_passive = following == "by" and word not in ("won", "lost", "rose", "fell", "grew")
         later_verb = later_verb and not re.fullmatch(REPORTS, word)
-        reduced = is_passive or later_verb or (previous == "," and words[:i].count(",") == 1)
+        if previous == "," and words[:i].count(",") == 1:
+            return False  # "Acme, founded in 1990"
+        reduced = is_passive or later_verb
         return not reduced or takes_object or following == "that" or _is_number(words, i + 2)
     if previous == "," or previous[:1].isdigit():
         return takes_object and _base(word) in VERBS

@@ -79,6 +79,9 @@ class SourceIds:
             return [inside] if _ID_SHAPE.fullmatch(inside) else []
         ids: list[str] = []
         for part in filter(None, (part.strip() for part in _SEPARATOR.split(inside))):
+            if bracketed and re.fullmatch(r"[SDP]\d+", part) and not self.find(part):
+                ids += self.find(part[1:]) or [part]  # Short for Source, Document or Passage.
+                continue
             bare = _unprefixed(part)
             if found := self.find(part) or self._range(bare):
                 ids += found

@@ -206,13 +206,15 @@ def _without_stray_numbers(text: str, marks: list[Mark], sources: SourceIds) -> 
     """Keep a bare "(4)" only where its place and the answer's other markers make it a citation."""
     plain = {m for m in marks if re.fullmatch(r"[(（{<][\d\s,;–-]+.", text[m.start : m.end])}
     unknown = {mark for mark in plain if not all(i in sources for i in mark.ids)}
+    numbers_points = bool(re.search(r"(?:^|: )\(1\) ", text, re.MULTILINE))
     in_style = len(plain) > len(unknown) or len(plain) == len(marks)
 
     def cites(mark: Mark) -> bool:
         ends_clause = _ends_clause(text, mark.start, mark.end)
         if mark not in unknown:
             is_cited_itself = text.startswith((" [", "["), mark.end)
-            return len(plain) == len(marks) or (ends_clause and not is_cited_itself)
+            is_point = numbers_points and not _ENDS_CLAUSE.match(text, mark.end)
+            return len(plain) == len(marks) or (ends_clause and not (is_cited_itself or is_point))
         near = all(
             i.isdecimal() and len(i) < 5 and 0 < int(i) <= len(sources) + 8 for i in mark.ids
         )

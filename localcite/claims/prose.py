@@ -56,7 +56,7 @@ _TIDY = (
     (re.compile(r"(?<=\w)\x02(?=[A-Za-z]{2})|<br ?/?>"), " "),
     (re.compile(r"\x01+"), "the passage"),
     (re.compile(r"[\0\x02]"), ""),
-    (re.compile(r'(?:(?<=\s)|^)"(?=[\s,.]|$)'), ""),
+    (re.compile(r'(?:(?<=\s)|^)"(?=[\s,.]|$)|^\||\|$'), ""),
     (re.compile(r"\s+"), " "),
     (re.compile(r" (?=[,;:!?)。，]|\.(?!\w))|(?<=\() |(?<=[.!?。]) ?[.。]$|,(?= ?[,.](?!\d))"), ""),
     (re.compile(r"\b([Tt]he) the passage"), r"\1 passage"),

@@ -3,7 +3,8 @@
 import re
 from enum import StrEnum
 
-from localcite.claims.framing import MATERIAL, unframed
+from localcite.claims.framing import MATERIAL, SOURCE, unframed
+from localcite.claims.grammar import is_clause
 
 
 class Reason(StrEnum):
@@ -28,6 +29,7 @@ _COURTESY = (
     r"(?: \w+){1,3})?|(?:i )?hope (?:this|that|it|these)(?: \w+)? (?:helps?|(?:is|was) (?:helpful"
     r"|useful)|answers your question)(?: you)?|that's it|and|but|let me (?:explain|help|check))"
 )
+_SALUTATION = r"(?:hello|hi|dear|(?:best|kind|warm) regards,?|sincerely,?)(?: \w+){1,2}\W*"
 _OFFER = (
     r"(?:if (?:you|there)\b[^,]*,? )?(?:please |just )?(?:let me know"
     r"|(?:feel free|(?:don't|do not) hesitate) to (?:ask|reach out|let me know|contact)"
@@ -35,7 +37,7 @@ _OFFER = (
     r"|you (?:asked|are asking|want to know) (?:about|how|what|whether|if|when|who)"
     r"|please (?:provide|clarify|rephrase|specify) (?:more|further|your question|what|which)"
 )
-_PLEASANTRY = re.compile(rf"(?:{_COURTESY}\b\W*+)*+(?:(?:{_OFFER})\b.*)?")
+_PLEASANTRY = re.compile(rf"(?:{_COURTESY}\b\W*+)*+(?:(?:{_OFFER})\b.*)?|{_SALUTATION}")
 _REFERRAL = re.compile(
     r"(?:for (?:more|further|specific)\b[^,]*, )?(?:please |you (?:may|might|could|should|can)"
     r" (?:want to |wish to |need to )?|i(?: would|'d)? (?:recommend|suggest) (?:that you )?"
@@ -59,6 +61,7 @@ _REFUSALS = (
     rf"we (?:are |were )?{_CANNOT} (?:answer|find|determine)",
     rf"i (?:do{_NOT} (?:know|have|see)|have no|found no)|i(?:'m| am) not (?:sure|certain)",
     rf"{MATERIAL} (?:do|does|did){_NOT} {_TELL}",
+    rf"{SOURCE} (?:do|does|did){_NOT} {_TELL} (?:how|what|whether|when|where|why|who|which)",
     rf"{MATERIAL} (?:contain|provide|give|make|say|ha(?:ve)?)s? "
     rf"no(?:thing|(?: \w+)? {_INFORMATION})",
     rf"{MATERIAL} (?:(?:is|are) (?:silent|insufficient|not (?:enough|sufficient))|lacks?)",
@@ -70,7 +73,7 @@ _REFUSALS = (
     r"it(?: is|'s) (?:not possible|impossible|difficult) to (?:answer|(?:give|provide) .*answer"
     rf"|(?:say|determine) .*{MATERIAL})",
     r"(?:(?:the|this|that|your) (?:answer|question|information|topic)|this|that|it) "
-    rf"(?:(?:is|was){_NOT}|cannot be|can't be) (?:answered|\w+ (?:in|from|by) {MATERIAL})",
+    rf"(?:(?:is|was){_NOT}|cannot be|can't be) (?:answered|(?:\w+ )?(?:in|from|by) {MATERIAL})",
     r"ich (?:kann|konnte) [^.]*(?:nicht|keine)|je ne (?:peux|sais|trouve) pas|no (?:puedo|lo sé)",
 )
 _REFUSAL = re.compile(
@@ -84,6 +87,7 @@ CLAUSE_BREAK = re.compile(
     r"|\s(?=and\s(?:all|every|the|you|it|they)\b)"
 )
 """Where a refusal or pleasantry may give way to an assertion."""
+_EMBEDS = re.compile(r"\b(?:how|wh[a-z]+|if|that|about|on|regarding)\b")
 _RHETORICAL = re.compile(r"did you know|(?:isn't|aren't) it|, (?:right|\w+n't \w+)\?$")
 _ORDINAL = re.compile(
     r"^\W*\d{1,2}[.)] |\b(?:step|part|option|method|section|tip|phase|example|top) \d{1,2}\b"
@@ -113,7 +117,11 @@ def reason_to_skip(text: str, *, refused: bool, about_sources: bool = False) -> 
     if refused or about_sources:
         bare = re.sub(r"^(?:it |they )?(?=do(?:es)?(?: not|n't) )", "the text ", bare)
     if _REFUSAL.fullmatch(bare):
-        return Reason.REFUSAL
+        head, _, tail = bare.rpartition(" and ")
+        goes_on = (
+            head and is_clause(tail) and not _EMBEDS.search(bare) and not tail.startswith("i ")
+        )
+        return None if goes_on else Reason.REFUSAL
     if _REFERRAL.fullmatch(bare) and (refused or _FOR_MORE.search(bare)):
         return Reason.PLEASANTRY
     return None

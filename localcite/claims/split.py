@@ -104,7 +104,8 @@ class _Splitter:
                 return
         last = self.drafts[-1]
         last.marks += marks
-        if not last.given and not (self.skipped and self.skipped[-1][0] > last.start):
+        skipped_since = self.skipped and self.skipped[-1][0] > last.start
+        if not (skipped_since or self._given_in(last.start, end)):
             last.end = end
 
     def _without_asides(self, start: int, end: int, text: str) -> list[Bounds]:

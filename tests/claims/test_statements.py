@@ -45,6 +45,9 @@ def test_what_could_be_false_is_kept(sentence):
         ("Zinc cuts pain [1] and aids sleep [2].", "Zinc cuts pain", "Zinc aids sleep"),
         ("You must pay [1] and keep a key [2].", "You must pay", "You must keep a key"),
         ("Rome won in 2015 [1] and Oslo in 2019 [2].", "Rome won in 2015", "Oslo won in 2019"),
+        ("Pay was $5 in May [1] and $7 in June [2].", "Pay was $5 in May", "Pay was $7 in June"),
+        ("It weighs 3 kg [1] and retails at $4 [2].", "It weighs 3 kg", "It retails at $4"),
+        ("Ada [1] says it rose, but Eve [2] says it fell.", "Ada says it rose", "Eve says it fell"),
         ("We use Acme [1], which is in Leeds [2].", "We use Acme", "Acme is in Leeds"),
         ("Passage 1 says fees rose, but passage 2 says fees fell.", "Fees rose", "Fees fell"),
         ("The pump is new [1]. It weighs 5 kg [2].", "The pump is new", "The pump weighs 5 kg"),
@@ -73,6 +76,7 @@ def test_claims_are_completed(answer, first, second):
     [
         ('"Ada" [1] played the "role" [1] of "Eve" [2].', "Ada played the role of Eve. <1,2>"),
         ("If you are late [1], you pay a fee [2].", "If you are late, you pay a fee. <1,2>"),
+        ("Acme, founded in 1990 [1], is big [2].", "Acme, founded in 1990, is big. <1,2>"),
         ("It shut [1] because it cracked [2].", "It shut because it cracked. <1,2>"),
         ("Staff get leave [1] and a car.", "Staff get leave and a car. <1>"),
         ("In 2019 the audit found:\n- Fees rose [1]", "In 2019 the audit found: Fees rose. <1>"),
