@@ -46,6 +46,7 @@ _LISTED = re.compile(r",? (?:and |or )?")
 _STARTS = re.compile(r"[^,;:.)—―a-z]|[a-z]+[A-Z]")
 _MARKER_RUN = re.compile(r"\x02(?:[\0 ]{0,5}\x02)*")
 _ENTITY = re.compile(r"&#?\w{2,8};")
+_FOR_SENTENCES = str.maketrans({_SPOKEN: "X", **dict.fromkeys(_MARKUP + _MARKER + "\r\n`", " ")})
 _STOP = re.compile(r"[.!?。！？]")
 _STOP_AT_MARKER = re.compile(
     r"(?:\x02[\0 ]{0,3}[.!?]\0*+\s++|[.!?][\0\"”’']{0,4} ?\x02[\x02\0 ]*+(?<= )"
@@ -207,7 +208,7 @@ class Prose:
                 view[stop.start()] = "-"
         text = _ABBREVIATION.sub(lambda match: match[0].replace(".", "x"), "".join(view))
         text = re.sub(r"(?<=\w)['’](?=\w)|(?<=[\d°]) (?=[FC]\.)|°", "x", text)
-        return QUOTE_MARK.sub(" ", text).translate({0: " ", 1: "X", 2: " ", 10: " ", 13: " "})
+        return QUOTE_MARK.sub(" ", text).translate(_FOR_SENTENCES)
 
 
 def _ends_quote(before: str) -> bool:
