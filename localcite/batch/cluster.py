@@ -1,7 +1,6 @@
 """Spreads verification over a Ray cluster. Reading, logging and writing stay on the driver."""
 
 import logging
-import os
 import pickle
 import socket
 import threading
@@ -21,9 +20,7 @@ from localcite.verifier import Verifier
 
 LARGEST_CHUNK = 64
 THREADS_PER_WORKER = 4
-_NO_USAGE_STATISTICS = {"RAY_USAGE_STATS_ENABLED": "0"}
 
-os.environ.update(_NO_USAGE_STATISTICS)
 try:
     import pyarrow
     import ray.data
@@ -45,7 +42,9 @@ class Cluster:
         if (first := next(chunks, None)) is None:
             return
         with _connected(self._address, self._settings):
-            workers, resources = _plan(self._settings)
+            workers, resources = plan_workers(
+                self._settings, [node["Resources"] for node in ray.nodes() if node["Alive"]]
+            )
             beside_driver = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
             queue = Queue(workers, {"num_cpus": 0, "label_selector": beside_driver})
             feeding = _feed(queue, chain([first], chunks))
@@ -148,9 +147,8 @@ def _unpacked(batch: Any) -> list[Any]:
     return [pickle.loads(item) for item in batch["item"].to_pylist()]
 
 
-def _plan(settings: Settings) -> tuple[int, dict[str, int]]:
+def plan_workers(settings: Settings, nodes: list[dict[str, float]]) -> tuple[int, dict[str, int]]:
     """How many workers to start, and what each takes: a GPU where there are any, else cores."""
-    nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
     on_gpus = settings.device != "cpu" and any(node.get("GPU") for node in nodes)
     if on_gpus:
         shares = [node.get("CPU", 0) // node["GPU"] for node in nodes if node.get("GPU")]

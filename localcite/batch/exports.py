@@ -69,7 +69,7 @@ def _verdict_cells(verdict: Citation) -> dict[str, object]:
 
 def _write_csv(results: Results, file: IO[bytes]) -> None:
     # Excel needs the byte-order mark to read UTF-8.
-    text = io.TextIOWrapper(file, "utf-8-sig", newline="")  # type: ignore[type-var]
+    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
     writer = csv.DictWriter(text, COLUMNS)
     writer.writeheader()
     for row in citation_rows(results):

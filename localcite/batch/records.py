@@ -61,7 +61,7 @@ class Records:
 
     def _survey(self) -> None:
         self.stream.seek(0)
-        digest = hashlib.file_digest(self.stream, "sha256")  # type: ignore[arg-type]
+        digest = hashlib.file_digest(self.stream, "sha256")  # type: ignore[call-overload]
         digest.update(f"{self.stack} {self.library and self.library.checksum()}".encode())
         self.checksum = digest.hexdigest()
         self.stream.seek(0)

@@ -58,7 +58,7 @@ def open_bytes(path: str) -> Iterator[IO[bytes]]:
 def as_text(stream: IO[bytes], path: str, newline: str | None = None) -> Iterator[TextIO]:
     """Decode as UTF-8. Bad bytes wait for `checked`, so that they spoil only their own record."""
     unzipped = gzip.GzipFile(fileobj=stream) if path.lower().endswith(".gz") else stream
-    text = io.TextIOWrapper(unzipped, "utf-8-sig", "surrogateescape", newline)  # type: ignore[type-var]
+    text = io.TextIOWrapper(unzipped, "utf-8-sig", "surrogateescape", newline)
     try:
         yield text
     finally:

@@ -22,7 +22,7 @@ class CitationGate:
     def __init__(self, checker: "Checker | None" = None) -> None:
         self.checker = checker
 
-    @component.output_types(
+    @component.output_types(  # type: ignore[untyped-decorator]
         answers=list[GeneratedAnswer], held=list[GeneratedAnswer], reports=list[Report]
     )
     def run(self, answers: list[GeneratedAnswer]) -> dict[str, Any]:

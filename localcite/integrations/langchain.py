@@ -11,7 +11,7 @@ with needs_extra("langchain"):
 HELD_BACK = "I could not confirm this answer against its sources."
 
 
-class CitationGate(Runnable[dict[str, Any], dict[str, Any]]):
+class CitationGate(Runnable[dict[str, Any], dict[str, Any]]):  # type: ignore[misc]
     """Takes a retrieval chain's result, adds `report`, and replaces an answer that is held back.
 
     When the chain is streamed, nothing comes out until the whole answer has been checked.
@@ -24,7 +24,7 @@ class CitationGate(Runnable[dict[str, Any], dict[str, Any]]):
     def invoke(
         self, input: dict[str, Any], config: RunnableConfig | None = None, **kwargs: Any
     ) -> dict[str, Any]:
-        return self._call_with_config(self._gate, input, config)
+        return dict(self._call_with_config(self._gate, input, config))
 
     def _gate(self, result: dict[str, Any]) -> dict[str, Any]:
         case = to_case(result, "langchain")

@@ -13,11 +13,11 @@ with needs_extra("llamaindex"):
     from llama_index.core.evaluation import BaseEvaluator, EvaluationResult
 
 
-class CitationResult(EvaluationResult):
+class CitationResult(EvaluationResult):  # type: ignore[misc]
     report: Report
 
 
-class CitationEvaluator(BaseEvaluator):
+class CitationEvaluator(BaseEvaluator):  # type: ignore[misc]
     """`passing` says whether the answer may be shown, and `score` is its aggregate trust."""
 
     def __init__(self, checker: "Checker | None" = None) -> None:

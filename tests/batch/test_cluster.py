@@ -1,5 +1,6 @@
 import contextlib
 import os
+import secrets
 import signal
 import socket
 import subprocess
@@ -11,7 +12,9 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
+from localcite.batch.cluster import plan_workers
 from localcite.cli import main
+from localcite.settings import Settings
 from tests.batch.files import read_lines, record, without_times, write_records
 from tests.batch.waiting import wait_for
 
@@ -31,10 +34,16 @@ def free_port():
 def cluster(monkeypatch):
     """A head node with one core, on loopback: its address and its process."""
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # Ray's switch for loopback.
+    monkeypatch.setenv("RAY_AUTH_MODE", "token")
+    monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
     address = f"127.0.0.1:{(port := free_port())}"
     # Ray's sockets need a shorter path than pytest's.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         monkeypatch.setenv("RAY_TMPDIR", folder)
+        # Without these, a head asks the cloud's metadata service where it is, and tells Ray's
+        # makers that statistics are off.
+        Path(folder, "ray_bootstrap_config.yaml").write_text("{}")
+        quiet = {"HOME": folder, "RAY_USAGE_STATS_REPORT_URL": ""}
         flags = f"""--head --block --node-ip-address=127.0.0.1 --port={port} --num-cpus=1
             --num-gpus=0 --object-store-memory=100000000 --include-dashboard=false
             --disable-usage-stats""".split()
@@ -44,12 +53,14 @@ def cluster(monkeypatch):
                 [sys.executable, "-u", "-m", "ray.scripts.scripts", "start", *flags],
                 stdout=written,
                 stderr=written,
+                env=os.environ | quiet,
             )
         try:
-            wait_for(lambda: b"Ray runtime started" in log.read_bytes(), head)
+            wait_for(lambda: "Ray runtime started" in log.read_text() or head.poll(), head)
+            assert head.poll() is None, log.read_text()
             yield address, head
         finally:
-            for process in [*head.children(recursive=True), head]:
+            for process in [*head.children(recursive=True), head] if head.is_running() else []:
                 with contextlib.suppress(psutil.NoSuchProcess):
                     process.kill()
             head.wait()
@@ -101,3 +112,17 @@ def test_a_wrong_address_gets_one_line(tmp_path, address, status, message):
         result = CliRunner().invoke(main, ["batch", str(source), "--ray", address])
     assert result.exit_code == status
     assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("settings", "nodes", "workers", "cores", "gpus"),
+    [
+        ({}, [{}, {"CPU": 16}, {"CPU": 6}], 5, 4, 0),
+        ({"threads": 2}, [{"CPU": 3}, {"CPU": 3}], 2, 2, 0),
+        ({}, [{"CPU": 64}, {"CPU": 4, "GPU": 2}], 2, 2, 1),
+        ({"device": "cpu"}, [{"CPU": 8, "GPU": 1}], 2, 4, 0),
+    ],
+)
+def test_workers_fill_the_cluster_and_take_its_gpus(settings, nodes, workers, cores, gpus):
+    plan = plan_workers(Settings.load(**settings), nodes)
+    assert plan == (workers, {"num_cpus": cores, "num_gpus": gpus})

@@ -9,6 +9,7 @@ from localcite.store import Store
 from tests.batch.files import read_lines, record, write_records
 from tests.batch.waiting import wait_for
 from tests.cli.test_verify import localcite
+from tests.judges.generative.servers import ScriptedServer, verdict
 
 MANY = 1_500
 
@@ -73,6 +74,24 @@ def test_interrupted_and_then_killed_it_loses_and_doubles_nothing(many, tmp_path
 
     assert localcite("batch", many, "--output", output).exit_code == 0
     assert [line["id"] for line in read_lines(output)] == [f"r{number}" for number in range(MANY)]
+
+
+def test_records_that_a_served_judge_failed_are_judged_again(tmp_path):
+    claim = {
+        "answer": "Staff get 25 days of leave [1].",
+        "sources": ["Staff get 25 days of leave."],
+    }
+    source, output = write_records(tmp_path / "in.jsonl", [claim]), tmp_path / "out.jsonl"
+    with ScriptedServer() as server:
+        judge = ("--judge", "big", "--judge-url", server.url, "--judge-all", "--skip-judge-exam")
+        command = ("batch", source, "--output", output, *judge, "--judge-retries", 0)
+        server.play(503)
+        stopped = localcite(*command)
+        server.play(verdict("supported", 0.99))
+        resumed = localcite(*command)
+    assert (stopped.exit_code, resumed.exit_code) == (3, 0)
+    assert "1 of 1 judge calls failed" in stopped.stderr
+    assert [line["decision"] for line in read_lines(output)] == ["pass"]
 
 
 def test_a_closed_pipe_ends_it_quietly(many):

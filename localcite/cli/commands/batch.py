@@ -50,7 +50,7 @@ def command(
     """
     from localcite.batch.journal import replacing
     from localcite.batch.records import Records
-    from localcite.batch.run import Batch, check_output_name, is_resumable
+    from localcite.batch.run import Batch, VerifyMany, check_output_name, is_resumable
 
     check_output_name(output)
     if page:
@@ -63,7 +63,7 @@ def command(
         from localcite.verifier import Verifier
 
         verifier = Verifier(settings)
-        verify_many = verifier.verify_many
+        verify_many: VerifyMany = verifier.verify_many
         if ray:
             from localcite.batch.cluster import Cluster
 

@@ -1,6 +1,7 @@
 """Splits a web page into what a reader sees and what only a model would."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -8,6 +9,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from localcite.errors import InputError
 
 MAX_HTML_DEPTH = 512
+_TOO_DEEP = f"nested deeper than the limit of {MAX_HTML_DEPTH} elements"
+_TAG = re.compile(rb"<(/?)([a-z][a-z0-9]*+)[^<>]*+(?<!/)>")
+_NEEDS_NO_END = set(
+    b"a area br col dd dt hr img input li link meta option p source td th tr wbr".split()
+)
 
 _PARAGRAPHS = """address article aside blockquote caption dd details div dl dt figcaption figure
     footer form header hr main nav ol p pre section summary table title ul""".split()
@@ -34,10 +40,25 @@ _STYLE_RULE = re.compile(r"([^{}]*+)(?:\{([^{}]*+)\}|[{}]|$)")
 
 def read_html(markup: bytes | str) -> tuple[str, str]:
     """The visible text, laid out as Markdown, and the hidden text."""
+    _refuse_runaway_nesting(markup if isinstance(markup, bytes) else markup.encode())
     page = LexborHTMLParser(markup, encoding=isinstance(markup, bytes))
     reader = _Reader(set(_styled_away(page)))
     reader.read(page.root.parent if page.root else None, reader.seen, depth=0)
     return _tidy("".join(reader.seen)), _tidy("".join(reader.unseen))
+
+
+def _refuse_runaway_nesting(markup: bytes) -> None:
+    """Parsing takes time with the square of the depth, so a rough count of tags comes first."""
+    unclosed: Counter[bytes] = Counter()
+    depth = 0
+    for tag in _TAG.finditer(markup.lower()):
+        closes, name = tag.groups()
+        if name not in _NEEDS_NO_END:
+            step = -min(unclosed[name], 1) if closes else 1
+            unclosed[name] += step
+            depth += step
+            if depth > 10 * MAX_HTML_DEPTH:
+                raise InputError(_TOO_DEEP)
 
 
 class _Reader:
@@ -48,7 +69,7 @@ class _Reader:
 
     def read(self, parent: LexborNode | None, out: list[str], depth: int, inside: str = "") -> None:
         if depth > MAX_HTML_DEPTH:
-            raise InputError(f"nested deeper than the limit of {MAX_HTML_DEPTH} elements")
+            raise InputError(_TOO_DEEP)
         for node in parent.iter(include_text=True) if parent else ():
             if node.is_text_node:
                 text = node.text_content or ""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from localcite.case import MAX_CITATIONS
 from localcite.errors import InputError
 from localcite.intake.row import field_name
 
@@ -17,14 +18,17 @@ class Node:
 
     def __getitem__(self, paths: str | tuple[str, ...]) -> "Node":
         """The first of these dotted paths that is present. camelCase keys match too."""
-        found = [self._descend(path) for path in ((paths,) if isinstance(paths, str) else paths)]
-        return next(filter(None, found), found[0])
+        first, *others = (paths,) if isinstance(paths, str) else paths
+        found = self._descend(first)
+        return found or next(filter(None, map(self._descend, others)), found)
 
     def __bool__(self) -> bool:
         return self.value is not None
 
     def __iter__(self) -> Iterator["Node"]:
         items = self._expect(list | tuple, "a list") if self else ()
+        if len(items) > MAX_CITATIONS:
+            raise self.invalid(f"over the limit of {MAX_CITATIONS:,} items")
         return (Node(item, f"{self.path}[{index}]") for index, item in enumerate(items))
 
     def pairs(self) -> list[tuple[str, "Node"]]:

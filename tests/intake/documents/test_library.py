@@ -150,6 +150,12 @@ def test_visible_html_reads_as_a_browser_shows_it(markup, seen):
     assert read_html(markup)[0] == seen
 
 
+@pytest.mark.parametrize("depth", [600, 1_000_000])
+def test_html_that_nests_too_deeply_is_refused(depth):
+    with pytest.raises(InputError, match="limit of 512"):
+        read_html(b"<div>" * depth)
+
+
 def test_a_place_without_documents_is_refused(tmp_path):
     with pytest.raises(InputError, match="no document of a known kind"):
         Library([str(tmp_path)])

@@ -7,6 +7,7 @@ from openai.types.chat import ChatCompletion
 from openai.types.responses import ResponseFileSearchToolCall, ResponseOutputMessage
 
 from localcite.case import Case
+from localcite.claims import split_answer
 from localcite.errors import InputError
 from localcite.intake import to_case
 from localcite.intake.stacks import STACKS
@@ -43,6 +44,9 @@ def test_each_marker_leads_to_the_text_that_the_stack_meant(stack, record, answe
         assert LEAVE in texts(case)[ids[0]]
         assert PAY in texts(case)[ids[1]]
         assert not texts(case)[ids[0]].startswith("Source")
+    assert [marker.citation_ids for marker in split_answer(case).markers] == [
+        [each] for each in ids
+    ]
 
 
 def test_every_stack_has_a_reply():
