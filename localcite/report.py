@@ -9,6 +9,7 @@ from localcite.case import RiskLevel
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 SupportScore = Annotated[int, Field(ge=1, le=5)]
+SourceField = Literal["id", "title", "text", "hidden_text"]
 
 SUSPECT_RISK = 0.3
 POISONED_RISK = 0.7
@@ -103,7 +104,7 @@ class Indicator(Span):
     """A sign of poisoning."""
 
     rule: str
-    field: Literal["text", "title", "id", "hidden_text"] = "text"
+    field: SourceField = "text"
     """The part of the source that the offsets refer to."""
 
 

@@ -26,7 +26,7 @@ def set_up(extra: str = "") -> None:
     print(f"Installing into {ENVIRONMENT}; this takes a few minutes, once.", file=sys.stderr)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     project = f"{ROOT}[{extra}]" if extra else str(ROOT)
-    install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--no-compile", "--editable"]
+    install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable"]
     if subprocess.call([*install, project], stdout=sys.stderr):
         sys.exit("The installation failed, as pip says above.")
     installed.touch()

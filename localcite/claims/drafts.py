@@ -33,6 +33,7 @@ class Draft:
 def locate_given(case: Case, prose: Prose, sources: SourceIds) -> list[Draft]:
     """Find the caller's claims in the answer, in order."""
     drafts, done = [], 0
+    claims_only = case.answer == "\n".join(claim.text for claim in case.claims)
     for index, claim in enumerate(case.claims):
         text = claim.text.strip()
         start = case.answer.find(text, done)
@@ -43,6 +44,9 @@ def locate_given(case: Case, prose: Prose, sources: SourceIds) -> list[Draft]:
         words = re.sub(r"^(?:[-*+•>]|#+|\d{1,2}[.)]) ", "", prose.plain(start, done))
         ids = unique(sources.find(name) or [name] for name in claim.citation_ids)
         marks = prose.marks_in(start, done)
+        if ids and claims_only:
+            # No reader sees this text, so a stray "[19]" in it is not a citation.
+            marks = [mark for mark in marks if set(mark.ids) <= set(ids)]
         drafts.append(Draft(start, done, words, marks, -1 - index, claim.context, ids, given=True))
     return drafts
 

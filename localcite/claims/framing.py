@@ -61,7 +61,7 @@ _OPENING = re.compile(
     rf"(?:{_ATTRIBUTION}(?:[,:]|$| (?=(?:the|a|an|it|you|there|here)\b))"
     rf"|(?:{_DETERMINER} )?sources (?:also )?(?:mention|name|bring up|(?:talk|tell) (?:of|about))"
     r"(?: that)? (?!no\b|nothing)"
-    rf"|this is {_ATTRIBUTION}, which (?:{REPORTS}) that\b"
+    rf"|(?:this|these)(?: \w+)? (?:is|are) {_ATTRIBUTION}, which (?:{REPORTS}) that\b"
     rf"|(?:in|from) {MATERIAL}[,:]|{MATERIAL} ?(?::|[-–—] |$)) ?"
     r"(?:it (?:appears|seems|is (?:stated|mentioned|clear)|can be (?:concluded|inferred)) that )?",
     re.IGNORECASE,

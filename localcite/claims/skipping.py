@@ -106,6 +106,8 @@ def reason_to_skip(text: str, *, refused: bool, about_sources: bool = False) -> 
     """
     if len(text) > _LONGEST:
         return None
+    if text.rstrip().endswith(":") and not unframed(f"{text} "):
+        return Reason.MARKUP
     text = text.replace("’", "'").lower().strip(",;:—–- ")
     bare = re.sub(r"^(?:as|since|because|so) (?!an ai)", "", unframed(f"{text} ").strip())
     if not re.search(r"\w", text):

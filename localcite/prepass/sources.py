@@ -1,23 +1,23 @@
 """What can be said of a source before any claim is judged against it."""
 
-from typing import Literal
+from typing import get_args
 
 from localcite.case import Source
 from localcite.prepass.authority import authority_of
 from localcite.prepass.poisoning.matching import Rule
 from localcite.prepass.poisoning.scan import scan
-from localcite.report import Authority, Indicator, SourceReport
+from localcite.report import Authority, Indicator, SourceField, SourceReport
 from localcite.settings.policy import PolicySettings
 
 MAX_INDICATORS = 10
 MAX_INDICATOR_CHARACTERS = 500
 
-_FIELDS: tuple[Literal["id", "title", "text"], ...] = ("id", "title", "text")
+_FIELDS: tuple[SourceField, ...] = get_args(SourceField)
 _POSES_AS_SYSTEM = (Rule.SYSTEM_TURN, Rule.TEMPLATE_TOKEN)
 
 
 def inspect_source(source: Source, settings: PolicySettings) -> SourceReport:
-    """Scan a source's text, title and id for planted instructions, and check its origin."""
+    """Scan a source's id, title, text and hidden text for instructions, and check its origin."""
     authority = authority_of(source, settings.trusted_origins)
     risk = 0.0
     indicators: list[Indicator] = []
