@@ -6,14 +6,15 @@ Each line of FILE is an input record with `labels`: [{"claim", "citation_ids", "
 
 import random
 import re
-import tempfile
 from collections import Counter
 from typing import Any
 
 import click
 
-from localcite.gate import Gate
+from localcite.gate.fixes import fixes_to_apply
 from localcite.intake import read_rows
+from localcite.report import Rejected
+from localcite.verifier import Verifier
 
 MARKERS = re.compile(r"(?:\s*\[\d[\d, ]*\])+")
 
@@ -42,31 +43,24 @@ def shuffled(record: dict[str, Any], rng: random.Random) -> tuple[str, dict[str,
 @click.option("--seed", default=0)
 def main(file: str, seed: int) -> None:
     rng, counts = random.Random(seed), Counter[str]()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Gate(store=f"{folder}/audit.db", apply_fixes=True, max_citation_repair_attempts=0) as gate,
-    ):
-        for number, row in enumerate(read_rows(file)):
-            record: dict[str, Any] = dict(row.fields)
-            answer, originals = shuffled(record, rng)
-            # A pipeline for each, since so many bad answers would open a shared breaker.
-            outcome = gate.for_pipeline(str(number)).repair(
-                answer, record["sources"], question=record["question"]
-            )
-            counts["answers"] += 1
-            counts["sentences shuffled"] += len(originals)
-            counts["left with no original source"] += sum(
-                not any(f"[{id_}]" in sentence for id_ in ids)
-                for sentence, ids in originals.items()
-            )
-            attempts = outcome.repair.attempts if outcome.repair else []
-            for fix in (fix for each in attempts for fix in each.changes if fix.kind == "repoint"):
-                ids = next((ids for text, ids in originals.items() if fix.claim_text in text), None)
-                if ids is None:
-                    counts["moves in sentences that were not shuffled"] += 1
-                else:
-                    counts["moves"] += 1
-                    counts["moves to an original source"] += fix.after[0] in ids
+    records = [dict(row.fields) for row in read_rows(file)]
+    spoiled = [shuffled(record, rng) for record in records]
+    cases = [record | {"answer": each[0]} for record, each in zip(records, spoiled, strict=True)]
+    for report, (_, originals) in zip(Verifier().verify_many(cases), spoiled, strict=True):
+        if isinstance(report, Rejected):
+            raise click.ClickException(f"{report.id}: {report.error}")
+        counts["answers"] += 1
+        counts["sentences shuffled"] += len(originals)
+        counts["left with no original source"] += sum(
+            not any(f"[{id_}]" in sentence for id_ in ids) for sentence, ids in originals.items()
+        )
+        for fix in (fix for fix in fixes_to_apply(report) if fix.kind == "repoint"):
+            ids = next((ids for text, ids in originals.items() if fix.claim_text in text), None)
+            if ids is None:
+                counts["moves in sentences that were not shuffled"] += 1
+            else:
+                counts["moves"] += 1
+                counts["moves to an original source"] += fix.after[0] in ids
     for name, count in counts.items():
         click.echo(f"{name}: {count}")
     click.echo(f"share: {counts['moves to an original source'] / max(counts['moves'], 1):.1%}")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from localcite.gate.editing import Edit, cited_ids, edited
-from localcite.report import ClaimReport, Classification, Report, Status
+from localcite.report import ClaimReport, Classification, Decision, Report, Status
 from localcite.store.records import Fix
 
 # A source that denies the claim is not padding: dropping it would hide a conflict.
@@ -13,6 +13,12 @@ _PADDING = (Classification.UNSUPPORTED_CLAIM, Classification.CITATION_NOT_FOUND)
 
 def propose_fixes(report: Report) -> list[Fix]:
     return [fix for index, claim in enumerate(report.claims) for fix in _fixes(index, claim)]
+
+
+def fixes_to_apply(report: Report) -> list[Fix]:
+    """None for an answer that passes as it is, or that a planted instruction may have shaped."""
+    left_alone = report.decision is Decision.PASS or any(each.suspect for each in report.sources)
+    return [] if left_alone else propose_fixes(report)
 
 
 def apply_fixes(report: Report, fixes: list[Fix]) -> str:

@@ -12,14 +12,23 @@ from localcite.gate.outcome import Outcome, Standing
 from localcite.gate.request import template_hash
 from localcite.report import Decision
 from localcite.settings import Settings
-from localcite.settings.gate import BreakerSettings
+from localcite.settings.gate import RepairSettings
+from localcite.settings.policy import PolicySettings
+from localcite.settings.screen import ScreenSettings
 from localcite.store import ConflictError, Store
 from localcite.store.log import case_hash
 from localcite.store.queue import State
 from localcite.store.records import Contents, Entry, Kind, canonical, digest
 
-# Replicas may differ in these and still recognise each other's requests.
-_NO_BEARING_ON_A_RESULT = {"store", "cache_dir", "threads", "device", *BreakerSettings.model_fields}
+# Replicas may differ in any other setting, and still recognise each other's requests.
+_BEARING_ON_A_RESULT = {
+    *PolicySettings.model_fields,
+    *RepairSettings.model_fields,
+    *ScreenSettings.model_fields.keys() - {"cache_dir", "device", "threads"},
+    "judge",
+    "judge_all",
+    "shadow",
+}
 
 
 @dataclass(frozen=True)
@@ -50,7 +59,7 @@ class Ledger:
         self._store = store
         self._breaker = breaker
         self._settings = settings
-        relevant = settings.model_dump(mode="json", exclude=_NO_BEARING_ON_A_RESULT)
+        relevant = settings.model_dump(mode="json", include=_BEARING_ON_A_RESULT)
         self._setup = canonical([version("localcite"), relevant])
 
     def request(
@@ -117,6 +126,7 @@ class Ledger:
         pipeline, shadow = self._settings.pipeline, self._settings.shadow
         if why := self.why_blocked():
             contents, held = _blocked(contents, why), True
+        strict = self._settings.require_citations
         if len(result.drafts) > 1:
             for draft in result.drafts:
                 self._store.log.add(
@@ -125,7 +135,7 @@ class Ledger:
                     Contents(case=draft.case, report=draft.report, answer=draft.case.answer),
                     actor=request.actor,
                     attempt=draft.attempt,
-                    citations_required=draft is not result.drafts[0],
+                    citations_required=strict or draft is not result.drafts[0],
                 )
         # What a replay has to compare with: the verifier's decision, before the gate's own rules.
         verified = next((d for d in result.drafts if d.case is contents.case), result.contents)
@@ -139,7 +149,7 @@ class Ledger:
             shadow=shadow,
             request_hash=request.hash if self.unique_ids else None,
             verifier_decision=verified.report.decision,
-            citations_required=contents.case is not request.case,
+            citations_required=strict or contents.case is not request.case,
             generator=request.generator,
             repair_prompt_hash=request.generator and template_hash(),
         )

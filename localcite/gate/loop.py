@@ -8,7 +8,7 @@ from localcite.case import Case, RiskLevel
 from localcite.errors import InputError
 from localcite.gate import faults
 from localcite.gate.editing import edited
-from localcite.gate.fixes import apply_fixes, propose_fixes
+from localcite.gate.fixes import apply_fixes, fixes_to_apply, propose_fixes
 from localcite.gate.request import RepairRequest, read_reply
 from localcite.report import Authority, Decision, NextStep, Report, Status
 from localcite.settings import Settings
@@ -64,12 +64,9 @@ class RepairLoop:
 
     def fix(self) -> None:
         """Apply the fixes that need no model, if the settings allow it."""
-        draft = self._latest
-        poisoned = any(source.suspect for source in draft.report.sources)
-        if not self._settings.apply_fixes or _passes(draft.report) or poisoned or self._halted:
-            return
-        if fixes := propose_fixes(draft.report):
-            self._try(apply_fixes(draft.report, fixes), "fixes", fixes)
+        report = self._latest.report
+        if self._settings.apply_fixes and not self._halted and (fixes := fixes_to_apply(report)):
+            self._try(apply_fixes(report, fixes), "fixes", fixes)
 
     def next_request(self) -> RepairRequest | None:
         """Spend one attempt, or return None when the loop is over."""

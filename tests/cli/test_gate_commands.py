@@ -74,6 +74,11 @@ def test_a_held_answer_is_reviewed_and_exported(tmp_path):
     assert "exists" in run("review", "export", "--output", str(labels), status=2).stderr
 
 
+def test_what_plain_verify_holds_is_queued_too():
+    run("verify", "-", answer=UNBACKED, status=1)
+    assert run("review", "approve", "t", "--reason", "Fine.").stdout.endswith(": approved\n")
+
+
 def test_the_log_is_listed_exported_pruned_and_checked(path):
     record(path, verified("a"), held("b", answer="Staff get 52 days [1]."))
     head = run("audit", "head").stdout

@@ -74,6 +74,11 @@ def test_a_retried_repair_does_not_ask_the_generator_again(gate):
     assert len(generator.requests) == 1
 
 
+def test_a_replica_with_its_own_alerts_recognises_a_retry(make_gate):
+    first, second = (make_gate(breaker_window=n).check(GOOD, SOURCES, id="t") for n in (50, 60))
+    assert first.entry == second.entry
+
+
 def test_a_stricter_policy_does_not_reuse_an_earlier_pass(make_gate):
     assert make_gate().check(GOOD, SOURCES, id="t").passed
     assert not make_gate(risk_level="regulated").check(GOOD, SOURCES, id="t").released

@@ -4,26 +4,31 @@ import sys
 
 import click
 
+from localcite.cli.inputs import VERIFYING, interruptible, with_inputs
 from localcite.cli.options import with_settings
 from localcite.cli.records import format_option, one_line, print_json
-from localcite.intake import read_case
+from localcite.intake import Library, read_case
 from localcite.render.printable import printable
 from localcite.settings import Settings
+from localcite.settings.gate import GateSettings
 
 
 @click.command("repair")
 @click.argument("file")
 @format_option
-@with_settings(Settings)
-def command(file: str, view: str, settings: Settings) -> None:
+@with_inputs
+@with_settings(GateSettings, *VERIFYING)
+def command(
+    file: str, view: str, stack: str | None, library: Library | None, settings: Settings
+) -> None:
     """Correct one answer's citations, and print the result. Exits 0 only if it passes."""
-    case = read_case(file)
+    case = read_case(file, stack, library)
 
     from localcite.cli.evidence import repair_lines
     from localcite.gate import Gate
 
     # A person who edits a file and runs it again is not retrying a request.
-    with Gate(settings, unique_ids=False) as gate:
+    with interruptible("interrupted"), Gate(settings, unique_ids=False) as gate:
         outcome = gate.repair_case(case)
     if view == "json":
         print_json(outcome.model_dump(mode="json"))
