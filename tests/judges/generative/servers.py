@@ -52,6 +52,8 @@ def llama_server():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     options = f"--host 127.0.0.1 --port {port} -t 1 -np 2 -c 4096 --no-webui --offline"
+    # conda-forge's build does half precision in software, which is slow.
+    options += " --flash-attn off --cache-type-k f32 --cache-type-v f32"
     process = subprocess.Popen(
         [program, "-m", weights, *options.split()],
         stdout=subprocess.DEVNULL,
