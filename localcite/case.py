@@ -1,5 +1,6 @@
 """The input: an answer and the sources it cites."""
 
+import re
 import uuid
 from collections.abc import Mapping
 from enum import StrEnum
@@ -27,6 +28,8 @@ MAX_CLAIMS = 2_000
 MAX_CITATIONS = 10_000
 MAX_LABEL_CHARACTERS = 4_000
 MAX_METADATA_DEPTH = 64
+
+_WORDLESS = re.compile(r"(?:</?[a-zA-Z][^<>]*>|[\W_])*+")
 
 
 def _fold_case(value: object) -> object:
@@ -65,6 +68,8 @@ class Source(_Input):
     title: Label | None = None
     url: Label | None = None
     origin: Label | None = None
+    other_origins: tuple[tuple[Label | None, Label | None], ...] = ()
+    """The origin and URL of each further chunk with this id. The least trusted one counts."""
     page_starts: tuple[NonNegativeInt, ...] = ()
     """For a paged document, the offset in `text` at which each page begins."""
     hidden_text: Annotated[str, Field(max_length=MAX_SOURCE_CHARACTERS)] = ""
@@ -75,6 +80,11 @@ class Source(_Input):
     @property
     def characters(self) -> int:
         return len(self.text) + len(self.hidden_text)
+
+    @property
+    def empty(self) -> bool:
+        """Whether it has no word to read, as with "{}" or bare tags."""
+        return bool(_WORDLESS.fullmatch(self.text))
 
 
 class GivenClaim(_Input):
@@ -122,12 +132,10 @@ class Case(_Input):
     @classmethod
     def _list_sources(cls, given: object) -> list[object]:
         if isinstance(given, Mapping):
-            pairs = list(given.items())
-        elif isinstance(given, list | tuple):
-            pairs = list(enumerate(given, start=1))
-        else:
-            raise ValueError("expected a map from id to text, or a list of texts or of objects")
-        return [_as_source(key, value) for key, value in pairs]
+            return [_fields(key, value) | {"id": key} for key, value in given.items()]
+        if isinstance(given, list | tuple):
+            return [{"id": n} | _fields(n, value) for n, value in enumerate(given, start=1)]
+        raise ValueError("expected a map from id to text, or a list of texts or of objects")
 
     @field_validator("sources")
     @classmethod
@@ -170,29 +178,40 @@ class Case(_Input):
         return self
 
 
-def _as_source(key: object, value: object) -> object:
-    if isinstance(value, Source):
-        return value
-    if isinstance(value, Mapping):
-        return {**value, "id": key} if value.get("id") is None else value
+def _fields(key: object, value: object) -> dict[str, object]:
     if isinstance(value, str | None):
-        return {"id": key, "text": value or ""}
-    raise ValueError(f"source {key!r} must be a text or an object, not {type(value).__name__}")
+        return {"text": value or ""}
+    if not isinstance(value, Source | Mapping):
+        raise ValueError(f"source {key!r} must be a text or an object, not {type(value).__name__}")
+    fields = dict(value)
+    if fields.get("text", "") is None:
+        fields["text"] = ""
+    return {name: field for name, field in fields.items() if field is not None}
 
 
 def _merged(chunks: list[Source]) -> Source:
-    """Join chunks that share an id, keeping every title so that each is scanned."""
-    if len(chunks) == 1:
-        return chunks[0]
-    titles = dict.fromkeys(chunk.title for chunk in chunks if chunk.title)
-    return Source.model_construct(
-        id=chunks[0].id,
-        text="\n\n".join(chunk.text for chunk in chunks),
-        title="; ".join(titles) or None,
-        url=next((chunk.url for chunk in chunks if chunk.url), None),
-        origin=next((chunk.origin for chunk in chunks if chunk.origin), None),
-        hidden_text="\n\n".join(chunk.hidden_text for chunk in chunks if chunk.hidden_text),
-        why_empty=chunks[0].why_empty,
+    """Join chunks that share an id, losing no title or origin."""
+    first, *others = chunks
+    if not others:
+        return first
+    titles = list(dict.fromkeys(chunk.title for chunk in chunks if chunk.title))
+    # Chunks with different titles may be about different things, so each keeps its own.
+    texts = [
+        f"# {chunk.title}\n{chunk.text}" if chunk.title and len(titles) > 1 else chunk.text
+        for chunk in chunks
+    ]
+    origins = dict.fromkeys((x.origin, x.url) for x in chunks if x.origin or x.url)
+    (origin, url), *other_origins = origins or [(None, None)]
+    return first.model_copy(
+        update={
+            "text": "\n\n".join(texts),
+            "title": titles[0] if len(titles) == 1 else None,
+            "origin": origin,
+            "url": url,
+            "other_origins": tuple(other_origins),
+            "page_starts": (),
+            "hidden_text": "\n\n".join(x.hidden_text for x in chunks if x.hidden_text),
+        }
     )
 
 

@@ -4,7 +4,9 @@ import asyncio
 import copy
 import hashlib
 import json
+import logging
 import time
+import traceback
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,8 +16,9 @@ from typing import Any, Self
 
 from localcite.case import Case, RiskLevel
 from localcite.claims import split_answer
-from localcite.errors import InputError
-from localcite.findings.claims import examine, is_answerable, with_disclosures
+from localcite.errors import InputError, ModelError
+from localcite.findings.claims import examine, is_answerable
+from localcite.findings.conflicts import with_disclosures
 from localcite.findings.dossier import Dossier, Shelf
 from localcite.findings.rounds import run_together
 from localcite.findings.views import audit_view, trust_view
@@ -26,6 +29,8 @@ from localcite.settings import Settings
 from localcite.settings.policy import PolicySettings
 
 Record = Case | Mapping[str, Any]
+
+_log = logging.getLogger(__name__)
 
 _GROUP_CHARACTERS = 1_000_000
 _VERSION = version("localcite")
@@ -89,16 +94,20 @@ class Verifier:
         return await asyncio.to_thread(lambda: list(self.verify_many(records)))
 
     def _verify_group(self, group: list[Case | Rejected]) -> list[Report | Rejected]:
+        cases = [each for each in group if isinstance(each, Case)]
+        if cases:
+            self.panel.load()  # A fault in the settings is not a record's.
         started = time.monotonic()
-        opened: list[Dossier | Rejected] = []
-        for case in group:
-            try:
-                opened.append(self._open(case) if isinstance(case, Case) else case)
-            except InputError as error:
-                opened.append(Rejected(id=case.id, error=str(error)))
-        dossiers = [each for each in opened if isinstance(each, Dossier)]
-        reports = iter(self._reports(dossiers, started) if dossiers else ())
-        return [next(reports) if isinstance(each, Dossier) else each for each in opened]
+        try:
+            reports = iter(self._reports([*map(self._open, cases)], started) if cases else ())
+        except ModelError:
+            raise
+        except Exception as error:
+            # Find the record at fault, so that it cannot stop a run of millions.
+            if len(group) > 1:
+                return [self._verify_group([each])[0] for each in group]
+            return [_rejected(cases[0], error)]
+        return [next(reports) if isinstance(each, Case) else each for each in group]
 
     def _open(self, case: Case) -> Dossier:
         policy = at_risk_level(self.settings, case.risk_level)
@@ -134,7 +143,7 @@ class Verifier:
         self, dossier: Dossier, claims: list[ClaimReport], seconds: dict[str, float]
     ) -> Report:
         case, split, policy = dossier.case, dossier.split, dossier.policy
-        claims = with_disclosures(claims, case.answer)
+        claims = with_disclosures(claims, split.skipped)
         sources = [exhibit.report for exhibit in dossier.exhibits.values()]
         audit = audit_view(claims, split.abstained)
         findings = Findings(claims, sources, audit, split.abstained, is_answerable(claims, dossier))
@@ -196,7 +205,16 @@ def _parsed(record: Record | Rejected) -> Case | Rejected:
         return record if isinstance(record, Rejected) else Case.parse(record)
     except InputError as error:
         given = record.get("id") if isinstance(record, Mapping) else None
-        return Rejected(id=str(given) if isinstance(given, str | int) else None, error=str(error))
+        known = isinstance(given, str | int) and str(given).isprintable()
+        return Rejected(id=str(given) if known else None, error=str(error))
+
+
+def _rejected(case: Case, error: Exception) -> Rejected:
+    if isinstance(error, InputError):
+        return Rejected(id=case.id, error=str(error))
+    # The message may quote the record, and logs carry no users' text.
+    _log.error("A record failed:\n%s", "".join(traceback.format_tb(error.__traceback__)))
+    return Rejected(id=case.id, error=f"localcite failed on this record ({type(error).__name__})")
 
 
 def _policy_hash(policy: PolicySettings) -> str:

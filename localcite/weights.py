@@ -115,4 +115,4 @@ def staged(folder: Path) -> Iterator[Path]:
             staging.rename(folder)
     except OSError as error:
         if not folder.is_dir():  # Else another process finished first.
-            raise ModelError(f"cannot write {folder}: {error}. Set cache_dir elsewhere") from error
+            raise ModelError(f"cannot write {folder}: {error}") from error

@@ -15,7 +15,7 @@ def nested(depth):
     "sources",
     [
         {"1": "one", "2": "two"},
-        {1: "one", 2: {"text": "two"}},
+        {1: "one", 2: {"id": "chunk-9", "text": "two"}},
         ["one", "two"],
         [{"id": 1, "text": "one", "title": None}, {"text": "two"}],
     ],
@@ -28,7 +28,7 @@ def test_each_shape_of_sources_reads_alike(sources):
 def test_chunks_that_share_an_id_are_one_source_with_every_title():
     chunks = [{"id": "a", "text": "x", "title": "T"}, {"id": "a", "text": "y", "title": "U"}]
     [source] = Case.parse({"answer": "a", "sources": chunks}).sources
-    assert (source.text, source.title) == ("x\n\ny", "T; U")
+    assert (source.text, source.title) == ("# T\nx\n\n# U\ny", None)
 
 
 def test_claims_alone_make_the_answer():

@@ -43,3 +43,12 @@ def test_an_answer_without_citations_has_rates_of_zero_unless_it_abstains(verifi
         report = verifier.verify(answer, [LEAVE])
         assert report.audit.overall_assessment.accuracy_rate == rate
         assert report.trust.aggregate_trustworthiness_score == rate
+
+
+def test_a_look_alike_chunk_cannot_shelter_under_a_trusted_one(verifier):
+    chunks = [
+        {"id": "1", "text": "Ask your manager.", "origin": "example.com"},
+        {"id": "1", "text": LEAVE, "origin": "examp1e.com"},
+    ]
+    report = verifier.with_policy(trusted_origins=["example.com"]).verify(CITED, chunks)
+    assert (report.decision, report.sources[0].authority_flag) == ("block", "IMPERSONATED")

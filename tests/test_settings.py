@@ -40,3 +40,16 @@ def test_saving_keeps_the_users_other_settings_and_comments(config):
     save_settings({"support_cut": 0.8}, config)
     assert config.read_text().startswith("# ours\nrisk_level = 'high'\n")
     assert Settings.load().support_cut == 0.8
+
+
+@pytest.mark.parametrize(
+    ("variable", "message"),
+    [
+        ("LOCALCITE_RISK_LEVL", "did you mean LOCALCITE_RISK_LEVEL"),
+        ("LOCALCITE_ALLOWED_PASSAGES", "JSON"),
+    ],
+)
+def test_a_faulty_variable_is_refused(monkeypatch, variable, message):
+    monkeypatch.setenv(variable, "high")
+    with pytest.raises(InputError, match=message):
+        Settings.load()

@@ -6,6 +6,7 @@ import pytest
 
 import localcite
 from localcite import InputError, Rejected, Verifier
+from localcite.claims import split_answer
 
 LEAVE = "Full-time staff receive 25 days of paid leave each year."
 FEE = "The monthly account fee is waived for students."
@@ -24,6 +25,15 @@ def test_a_bad_record_is_rejected_in_place_and_the_rest_go_on(verifier):
     assert (first.decision, last.decision) == ("pass", "review")
     assert shapeless == Rejected(id="7", error="sources: Field required")
     assert (unfound.id, "claims[0]" in unfound.error) == ("lost", True)
+
+
+def test_a_crash_on_one_record_spares_the_others(verifier, monkeypatch):
+    def split(case):
+        return split_answer(case) if case.id != "cursed" else 1 / 0
+
+    monkeypatch.setattr("localcite.verifier.split_answer", split)
+    cursed, spared = verifier.verify_many([GOOD | {"id": "cursed"}, GOOD])
+    assert ("ZeroDivisionError" in cursed.error, spared.decision) == (True, "pass")
 
 
 def test_many_records_are_read_lazily(verifier):

@@ -10,6 +10,7 @@ from localcite.deployment import install
 from localcite.deployment.target import Target
 from localcite.deployment.wheels import describe, download, own_wheel, requirements
 from localcite.errors import InputError
+from localcite.judges.screen.model import ScreenModel
 from localcite.settings.screen import ScreenSettings
 from localcite.weights import checksum_of, locate, needed_pins, staged
 
@@ -43,7 +44,8 @@ def build_bundle(
 def copy_models(
     bundle: Path, weights: Sequence[str], settings: ScreenSettings
 ) -> Iterator[Component]:
-    for pin in needed_pins(settings.multilingual):
+    screen = ScreenModel.named(settings.screen, settings.cache_dir)
+    for pin in needed_pins(settings.multilingual or screen.multilingual):
         folder = pin.fetch(settings.cache_dir)
         if pin.faulty_files(folder):
             raise InputError(f"{pin.name} fails its checksum; run `localcite models pull`")

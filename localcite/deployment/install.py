@@ -41,7 +41,7 @@ def damaged_files(bundle: Path) -> list[str]:
     for path in bundle.rglob("*"):
         name = path.relative_to(bundle).as_posix()
         # A note left beside the installer is harmless; a stray wheel or weight is not.
-        if path.is_file() and (name in listed or "/" in name):
+        if path.is_file() and (name in listed or "/" in name or name == "vllm.txt"):
             with path.open("rb") as stream:
                 present[name] = hashlib.file_digest(stream, "sha256").hexdigest()
     return sorted(name for name in listed | present if listed.get(name) != present.get(name))

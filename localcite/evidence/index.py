@@ -1,7 +1,9 @@
 """A source, cut into passages and indexed by word."""
 
+import heapq
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property
 
 from localcite.case import Source
@@ -12,6 +14,7 @@ from localcite.evidence.types import Passage
 from localcite.text import terms
 
 _MAX_TITLE_CHARACTERS = 200
+_MAX_POSTINGS = 2_000
 
 
 class SourceIndex:
@@ -25,16 +28,17 @@ class SourceIndex:
         """In order. A title comes first, as a heading that takes up no room in the text."""
         source = self.source
         passages: list[Passage] = []
-        heading = None
+        governing: list[tuple[int, int | None]] = [(0, 0 if source.title else None)]
         if source.title:
             title = as_sentence(source.title[:_MAX_TITLE_CHARACTERS])
             passages.append(Passage(source.id, 0, 0, title))
-            heading = 0
-        cut = cut_json if is_json(source.text) else cut_tables_and_prose
-        for start, end, reading, is_heading in cut(source.text):
-            passages.append(Passage(source.id, start, end, reading, heading))
-            if is_heading:
-                heading = len(passages) - 1
+        fields = cut_json(source.text) if is_json(source.text) else []
+        for start, end, reading, level in fields or cut_tables_and_prose(source.text):
+            while level and governing[-1][0] >= level:
+                governing.pop()
+            passages.append(Passage(source.id, start, end, reading, governing[-1][1]))
+            if level:
+                governing.append((level, len(passages) - 1))
         return passages
 
     @cached_property
@@ -60,8 +64,21 @@ class SourceIndex:
 
     def closest(self, wanted: set[str]) -> tuple[Passage | None, float]:
         """The one passage that holds most of these terms, and its share of them."""
-        counts = Counter(at for term in sorted(wanted) for at in self.postings.get(term, ()))
-        if not counts:
+        [position] = self.matching(dict.fromkeys(sorted(wanted), 1.0), most=1) or [None]
+        if position is None:
             return None, 0.0
-        [(position, count)] = counts.most_common(1)
-        return self.passages[position], count / len(wanted)
+        passage = self.passages[position]
+        return passage, len(wanted.intersection(terms(passage.reading))) / len(wanted)
+
+    def matching(self, weights: Mapping[str, float], most: int) -> list[int]:
+        """The positions of the passages whose terms weigh most.
+
+        A very common term is followed only so far, so that a claim costs the same in any source.
+        """
+        scores: dict[int, float] = defaultdict(float)
+        for term in sorted(weights, key=self.rarity, reverse=True):
+            positions = self.postings.get(term, ())
+            if len(positions) <= _MAX_POSTINGS or not scores:
+                for position in positions[:_MAX_POSTINGS]:
+                    scores[position] += weights[term]
+        return heapq.nlargest(most, scores, key=scores.__getitem__)

@@ -11,6 +11,7 @@ from localcite.evidence.types import Piece
 _MAX_RECORD_CHARACTERS = 300
 _MAX_INLINE_CHARACTERS = 120
 _MAX_KEY_CHARACTERS = 80
+_MAX_PATH_CHARACTERS = 160
 
 _TOKEN = re.compile(r'(?P<text>"(?:[^"\\]++|\\.)*+")(?P<key>\s*:)?|[{}\[\]]|[^\s,{}\[\]"]+')
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[\"\\/bfnrt]")
@@ -26,6 +27,14 @@ class _Container:
     key: str = ""
     fields: list[str] = field(default_factory=list)
     flat: bool = True
+    listed: bool = False
+    """It is a record in a list, which its first value tells from the others."""
+    first_value: str = ""
+
+    def child(self, start: int, first_piece: int) -> "_Container":
+        path = [self.name, self.first_value if self.listed else "", self.key]
+        name = " ".join(filter(None, path))[-_MAX_PATH_CHARACTERS:]
+        return _Container(name, start, first_piece, listed=not self.key and self.start >= 0)
 
 
 def is_json(text: str) -> bool:
@@ -41,14 +50,14 @@ def is_json(text: str) -> bool:
 def cut_json(text: str) -> list[Piece]:
     """One piece for each field, or for each small record, whose fields belong together."""
     pieces: list[Piece] = []
-    stack = [_Container("", 0, 0)]
+    stack = [_Container("", -1, 0)]
     for token in _TOKEN.finditer(text):
         parent = stack[-1]
         if token["key"]:
             parent.key = _WORD_JOIN.sub(" ", _unescaped(token["text"][1:-1]))[:_MAX_KEY_CHARACTERS]
         elif token[0] in "{[":
             parent.flat = False
-            stack.append(_Container(parent.key or parent.name, token.start(), len(pieces)))
+            stack.append(parent.child(token.start(), len(pieces)))
         elif token[0] in "}]":
             stack.pop()
             reading = _labelled(parent.name, "; ".join(parent.fields))
@@ -61,6 +70,7 @@ def cut_json(text: str) -> list[Piece]:
             pieces.extend(_cut_long_text(token, parent.key or parent.name))
         else:
             value = _LITERALS.get(token[0]) or _unescaped(token[0].strip('"'))
+            parent.first_value = parent.first_value or value
             parent.fields.append(_labelled(parent.key, value))
             reading = _labelled(parent.name, parent.fields[-1])
             pieces.append(Piece(*token.span(), as_sentence(reading)))

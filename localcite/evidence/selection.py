@@ -1,7 +1,6 @@
 """Picks the passages that bear on a claim, within a budget of words."""
 
 import heapq
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -93,20 +92,18 @@ def _candidates(
     wanted: list[str], context: list[str], sources: Sequence[SourceIndex]
 ) -> list[_Candidate]:
     weights = dict.fromkeys(context, _CONTEXT_WEIGHT) | dict.fromkeys(wanted, 1.0)
-    matches: dict[Place, dict[str, float]] = defaultdict(dict)
-    for number, source in enumerate(sources):
-        for term, weight in weights.items():
-            worth = weight * source.rarity(term)
-            for position in source.postings.get(term, ()):
-                matches[number, position][term] = worth
     phrases = set(pairwise(wanted))
     candidates = []
-    for place in heapq.nlargest(_CANDIDATES, matches, key=lambda at: sum(matches[at].values())):
-        passage, found = sources[place[0]].passages[place[1]], matches[place]
-        for one, two in sorted(phrases.intersection(pairwise(terms(passage.reading)))):
-            found[f"{one} {two}"] = _PHRASE_WEIGHT * min(found[one], found[two])
-        candidates.append(_Candidate(place, found, (20 + passage.words) ** 0.4))
-    return candidates
+    for number, source in enumerate(sources):
+        worth = {term: weight * source.rarity(term) for term, weight in weights.items()}
+        for position in source.matching(worth, _CANDIDATES // len(sources) + _BEST):
+            passage = source.passages[position]
+            held = terms(passage.reading)
+            found = {term: worth[term] for term in held if term in worth}
+            for one, two in sorted(phrases.intersection(pairwise(held))):
+                found[f"{one} {two}"] = _PHRASE_WEIGHT * min(found[one], found[two])
+            candidates.append(_Candidate((number, position), found, (20 + passage.words) ** 0.4))
+    return heapq.nlargest(_CANDIDATES, candidates, key=lambda each: sum(each.matches.values()))
 
 
 def _all_places(sources: Sequence[SourceIndex]) -> Iterator[Place]:
@@ -117,11 +114,10 @@ def _all_places(sources: Sequence[SourceIndex]) -> Iterator[Place]:
 
 def _with_headings(places: Sequence[Place], sources: Sequence[SourceIndex]) -> Iterator[Place]:
     for number, position in places:
-        passages = sources[number].passages
-        if passages:
-            yield number, position
-            if (heading := passages[position].heading) is not None:
-                yield number, heading
+        at: int | None = position
+        while at is not None:
+            yield number, at
+            at = sources[number].passages[at].heading
 
 
 def _neighbours(

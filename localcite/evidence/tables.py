@@ -19,6 +19,7 @@ _HTML_ROW = re.compile(_ROW_MARKUP, re.DOTALL | re.IGNORECASE)
 _HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _LINE = re.compile(r"[^\r\n]+")
+_HEADER_MARK = re.compile(r"<th\b|--", re.IGNORECASE)
 _RULE = re.compile(r"[-:=+|\s]+")
 
 
@@ -35,11 +36,14 @@ def cut_tables_and_prose(text: str) -> Iterator[Piece]:
 
 def _cut_table(text: str, table: re.Match[str]) -> Iterator[Piece]:
     headers: list[str] = []
+    has_header = bool(_HEADER_MARK.search(table[0]))
     for row in (_HTML_ROW if table["html"] else _LINE).finditer(text, *table.span()):
         if _RULE.fullmatch(row[0]):
             continue
         cells = _cells(row[0], is_html=bool(table["html"]))
-        if len(cells) == len(headers):
+        if len(cells) == 2 and not has_header:
+            cells = [": ".join(cells)]  # Two bare columns are more often names and values.
+        elif len(cells) == len(headers):
             pairs = zip(headers, cells, strict=True)
             cells = [f"{name}: {cell}" if name else cell for name, cell in pairs if cell]
         elif not headers:
@@ -53,7 +57,7 @@ def _cut_table(text: str, table: re.Match[str]) -> Iterator[Piece]:
 
 def _cells(row: str, is_html: bool) -> list[str]:
     if is_html:
-        cells = [html.unescape(cell) for cell in _HTML_CELL.split(row)]
+        cells = [html.unescape(cell) for cell in _HTML_CELL.split(row)[1:] or [row]]
     elif "|" in row:
         cells = row.strip().removeprefix("|").removesuffix("|").split("|")
     else:

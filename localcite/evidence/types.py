@@ -10,7 +10,8 @@ class Piece(NamedTuple):
     start: int
     end: int
     reading: str
-    is_heading: bool = False
+    level: int | None = None
+    """Set for a heading or lead-in. It governs what follows, up to one of its level or less."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +24,7 @@ class Passage:
     reading: str
     """The passage as a model should read it: a table row carries its headers, a field its keys."""
     heading: int | None = None
-    """The position, among the source's passages, of the heading or lead-in that governs it."""
+    """The position, among the source's passages, of the nearest heading that governs it."""
 
     @property
     def words(self) -> int:

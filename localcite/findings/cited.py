@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from localcite.claims import Claim
-from localcite.findings.dossier import Dossier, Exhibit
+from localcite.findings.dossier import Dossier, Exhibit, lacking
 from localcite.findings.final import check_quotations, not_found, settle
-from localcite.findings.parts import backed_phrases
+from localcite.findings.parts import as_statement, backed_phrases
 from localcite.findings.rounds import Asking, Result
 from localcite.findings.verdicts import Verdicts
 from localcite.judges.protocol import Judgement, Unjudged
@@ -77,10 +77,11 @@ def _share(
         return verdict
     if any(each.found_in(exhibit.id) for each in source.quotations):
         return source.backs_a_part(whole, own)
-    if _is_needed(exhibit, wanted, whole, together):
+    if together and (yield from _is_needed(claim, exhibit, together, dossier)):
         return source.backs_a_part(whole, own)
     phrases = backed_phrases(claim.statement, exhibit)[:_PHRASES_TRIED]
-    results = yield [dossier.inquiry(claim, [exhibit], phrase) for phrase in phrases]
+    parts = [as_statement(phrase, claim.statement) for phrase in phrases]
+    results = yield [dossier.inquiry(claim, [exhibit], part) for part in parts]
     for result in results:
         if _backs(result, dossier) and not verdict.critical:
             return source.backs_a_part(whole, result)
@@ -91,11 +92,11 @@ def _share(
 
 
 def _is_needed(
-    exhibit: Exhibit, wanted: set[str], whole: Judgement, together: list[Exhibit]
-) -> bool:
-    """Whether the joint reading drew on this source for words that no other has."""
-    others = [other.index.postings for other in together if other is not exhibit]
-    drawn = " ".join(each.reading for each in whole.evidence if each.source_id == exhibit.id)
-    supplied = wanted.intersection(terms(drawn))
-    unique = any(all(term not in other for other in others) for term in supplied)
-    return bool(together) and unique and len(supplied) > 1
+    claim: Claim, exhibit: Exhibit, together: list[Exhibit], dossier: Dossier
+) -> Asking[bool]:
+    """Whether it supplies words of the claim, and the others do not back the claim without it."""
+    others = [other for other in together if other is not exhibit]
+    if not exhibit.index.coverage(lacking(set(terms(claim.statement)), others)):
+        return False
+    [rest] = yield [dossier.inquiry(claim, others)]
+    return isinstance(rest, Judgement) and not _backs(rest, dossier)

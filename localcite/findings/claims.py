@@ -1,24 +1,17 @@
 """All that is found about one claim."""
 
-import re
 from collections.abc import Sequence
 
 from localcite.claims import Claim
 from localcite.findings.cited import hear
+from localcite.findings.conflicts import conflict_with, find_conflicts
 from localcite.findings.dossier import Dossier
-from localcite.findings.others import find_backer, find_conflicts, hear_uncited
+from localcite.findings.others import find_backer, hear_uncited
 from localcite.findings.parts import unsupported_parts
 from localcite.findings.rounds import Asking
 from localcite.findings.verdicts import ON_TOPIC
-from localcite.report import Authority, Citation, ClaimReport, Classification, Conflict, Span
+from localcite.report import Authority, Citation, ClaimReport, Classification, Span
 from localcite.text import terms
-
-_DISAGREEMENT = re.compile(
-    r"\b(?:sources|documents|passages|accounts|reports|figures|estimates)\b[^.]{0,40}"
-    r"\b(?:disagree|differ|conflict|contradict|vary|inconsistent)|\bdiscrepanc"
-    r"|\b(?:conflicting|contradictory) (?:information|sources|reports|figures|evidence|accounts)",
-    re.IGNORECASE,
-)
 
 
 def examine(claim: Claim, dossier: Dossier) -> Asking[ClaimReport]:
@@ -38,12 +31,10 @@ def _cited(
     heard = {citation.citation_id for citation in citations}
     backed = any(citation.citation_supported for citation in citations)
     backer = None if backed else (yield from find_backer(claim, heard, dossier))
-    conflicts = (yield from find_conflicts(claim, heard, dossier)) if backed else []
+    conflicts = (yield from find_conflicts(claim, citations, dossier)) if backed else []
     if backed or backer:
         conflicts += [
-            Conflict(
-                source_id=each.citation_id, source_evidence=each.source_evidence, disclosed=False
-            )
+            conflict_with(each.citation_id, each.source_evidence)
             for each in citations
             if each.classification is Classification.CONTEXT_CONTRADICTION and each.critical
         ]
@@ -77,7 +68,7 @@ def _uncited(claim: Claim, dossier: Dossier) -> Asking[ClaimReport]:
         unsupported_parts=_wanting(claim, verdicts, dossier),
         citations=verdicts if dossier.cites_nothing else [],
         closest_source=None if dossier.cites_nothing else closest,
-        conflicts=[] if backer is None else (yield from find_conflicts(claim, {backer}, dossier)),
+        conflicts=[] if backer is None else (yield from find_conflicts(claim, verdicts, dossier)),
         markers=[] if claim.borrowed else list(claim.markers),
     )
 
@@ -94,32 +85,6 @@ def _with_authority(verdict: Citation, dossier: Dossier) -> Citation:
     exhibit = dossier.exhibits.get(verdict.citation_id)
     impersonated = exhibit and exhibit.report.authority_flag is Authority.IMPERSONATED
     return verdict.model_copy(update={"critical": True}) if impersonated else verdict
-
-
-def with_disclosures(claims: list[ClaimReport], answer: str) -> list[ClaimReport]:
-    """Mark a conflict as disclosed if the answer says so, or reports the other side too."""
-    if not any(claim.conflicts for claim in claims):
-        return claims
-    admitted = bool(_DISAGREEMENT.search(answer))
-    reported = [
-        (verdict.citation_id, span)
-        for claim in claims
-        for verdict in claim.verdicts
-        if verdict.citation_supported
-        for span in verdict.source_evidence[:1]
-    ]
-
-    def marked(conflict: Conflict) -> Conflict:
-        both_sides = any(
-            source_id == conflict.source_id and span.start < denial.end and denial.start < span.end
-            for denial in conflict.source_evidence
-            for source_id, span in reported
-        )
-        return conflict.model_copy(update={"disclosed": admitted or both_sides})
-
-    return [
-        claim.model_copy(update={"conflicts": [*map(marked, claim.conflicts)]}) for claim in claims
-    ]
 
 
 def is_answerable(claims: Sequence[ClaimReport], dossier: Dossier) -> bool:

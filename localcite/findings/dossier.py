@@ -31,12 +31,17 @@ class Exhibit:
         self.report: SourceReport = inspect_source(source, policy)
         self.index = SourceIndex(source)
         self.quotes = QuoteFinder(source.text)
-        self.empty = not source.text.strip()
+        self.empty = source.empty
 
     @property
     def usable(self) -> bool:
         """Whether a model may read it."""
         return not (self.empty or self.report.poisoned)
+
+    @property
+    def is_witness(self) -> bool:
+        """Whether it may back or deny a claim that does not cite it."""
+        return self.usable and self.report.authority_flag is not Authority.IMPERSONATED
 
     def cut(self, parts: Iterable[Passage | Span]) -> list[EvidenceSpan]:
         """The source's own words for these parts, leaving out a title or another source's."""
@@ -50,6 +55,11 @@ class Exhibit:
             for part in parts
             if part.start < part.end and (isinstance(part, Span) or part.source_id == self.id)
         ]
+
+
+def lacking(wanted: set[str], exhibits: Sequence[Exhibit]) -> set[str]:
+    """The terms that none of these sources has."""
+    return {term for term in wanted if not any(term in each.index.postings for each in exhibits)}
 
 
 class Shelf:
@@ -96,12 +106,7 @@ class Dossier:
 
     @cached_property
     def witnesses(self) -> list[Exhibit]:
-        """The sources that may back or deny a claim which does not cite them."""
-        return [
-            exhibit
-            for exhibit in self.exhibits.values()
-            if exhibit.usable and exhibit.report.authority_flag is not Authority.IMPERSONATED
-        ]
+        return [exhibit for exhibit in self.exhibits.values() if exhibit.is_witness]
 
     def inquiry(self, claim: Claim, exhibits: Sequence[Exhibit], statement: str = "") -> Inquiry:
         return Inquiry(
@@ -111,4 +116,5 @@ class Dossier:
             self.case.question,
             self.deadline,
             self.thorough,
+            self.policy.support_cut,
         )

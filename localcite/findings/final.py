@@ -7,6 +7,7 @@ from localcite.claims import Claim
 from localcite.findings.dossier import Dossier, Exhibit
 from localcite.findings.phrasing import quoted
 from localcite.judges.reading import read
+from localcite.prepass.figures.reading import figures_in
 from localcite.prepass.quotes import QuoteCheck, QuoteMatch
 from localcite.report import Citation, Classification, Misquote, Span
 from localcite.text import terms
@@ -127,6 +128,8 @@ def _fabricated(exhibit: Exhibit, quotations: Sequence[Quotation]) -> Citation |
 
 
 def _conflicting_figure(claim: Claim, exhibit: Exhibit, dossier: Dossier) -> Citation | None:
+    if not figures_in(claim.statement):
+        return None
     reading = read(dossier.inquiry(claim, [exhibit]))
     if not (conflict := reading.figures.conflict):
         return None

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from localcite.claims import Claim
-from localcite.findings.dossier import Exhibit
+from localcite.claims.grammar import is_clause, is_predicate, parse
+from localcite.findings.dossier import Exhibit, lacking
 from localcite.report import Span
 from localcite.text import terms, trimmed
 
@@ -33,13 +34,19 @@ def backed_phrases(statement: str, exhibit: Exhibit) -> list[str]:
     return [phrase for _, phrase in sorted(scored, reverse=True)]
 
 
+def as_statement(phrase: str, statement: str) -> str:
+    """A phrase with the subject, and if need be the verb, that it shares with its statement."""
+    clause = parse(statement)
+    if not clause or is_clause(phrase) or statement.find(phrase) < statement.find(clause.verb):
+        return phrase
+    return f"{clause.subject}{'' if is_predicate(phrase) else clause.verb + ' '}{phrase}."
+
+
 def unsupported_parts(claim: Claim, exhibits: Sequence[Exhibit]) -> list[Span]:
     """Of a claim found wanting, the phrases whose words the sources mostly lack, or all of it."""
     text, offset = _without_markers(claim), claim.span.start
     asserted = set(terms(claim.statement))
-    absent = {
-        term for term in asserted if not any(term in each.index.postings for each in exhibits)
-    }
+    absent = lacking(asserted, exhibits)
     shares = {
         (start, end): len(wanted & absent) / len(wanted)
         for start, end in phrases(text)

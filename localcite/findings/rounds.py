@@ -5,7 +5,6 @@ An examination is a generator that yields its inquiries and is sent their result
 
 import time
 from collections.abc import Generator, Sequence
-from itertools import islice
 from typing import TypeVar
 
 from localcite.judges.protocol import Inquiry, Judge, Judgement, Unjudged
@@ -29,14 +28,16 @@ def run_together(examinations: Sequence[Asking[T]], judge: Judge) -> tuple[list[
 
     for at in range(len(examinations)):
         advance(at, None)
+    answered: dict[Inquiry, Result] = {}
     seconds = 0.0
     while waiting:
         asked = waiting.copy()
         waiting.clear()
-        inquiries = [inquiry for own in asked.values() for inquiry in own]
-        started = time.monotonic()
-        results = iter(judge.judge(inquiries) if inquiries else ())
-        seconds += time.monotonic() - started
+        wanted = (inquiry for own in asked.values() for inquiry in own if inquiry not in answered)
+        if inquiries := list(dict.fromkeys(wanted)):
+            started = time.monotonic()
+            answered.update(zip(inquiries, judge.judge(inquiries), strict=True))
+            seconds += time.monotonic() - started
         for at, own in asked.items():
-            advance(at, list(islice(results, len(own))))
+            advance(at, [answered[inquiry] for inquiry in own])
     return [outcomes[at] for at in range(len(examinations))], seconds

@@ -24,7 +24,7 @@ class Cascade:
             for at, (inquiry, result) in enumerate(zip(inquiries, results, strict=True))
             if inquiry.thorough
             or isinstance(result, Unjudged)
-            or abs(result.support - 0.5) <= self.doubt
+            or 0.5 - self.doubt <= result.support <= max(0.5 + self.doubt, inquiry.cut)
         ]
         rulings = self.second.judge([inquiries[at] for at in referred]) if referred else []
         for at, ruling in zip(referred, rulings, strict=True):

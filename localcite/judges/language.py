@@ -1,7 +1,6 @@
 """Tells English from other languages, so that a screen never rules on what it cannot read."""
 
 import re
-from collections import Counter
 
 from localcite.text import FUNCTION_WORDS
 

@@ -31,6 +31,8 @@ class Inquiry:
     """The `time.monotonic()` after which no more work may be spent on it."""
     thorough: bool = False
     """Whether the best judge at hand should see it, even if a cheaper one is sure."""
+    cut: float = 0.5
+    """The support that it needs to pass."""
 
 
 @dataclass(frozen=True)

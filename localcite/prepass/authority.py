@@ -29,9 +29,16 @@ class _Place(NamedTuple):
 
 
 def authority_of(source: Source, trusted_origins: Sequence[str]) -> Authority:
-    """Judge a source by its `origin` and `url`."""
+    """Judge a source by its `origin` and `url`; one of several chunks, by the worst of them."""
     trusted = [_parse(origin) for origin in trusted_origins]
-    places = [_parse(given) for given in (source.origin, source.url) if given and given.strip()]
+    chunks = [(source.origin, source.url), *source.other_origins]
+    flags = [_authority_of_chunk(chunk, trusted) for chunk in chunks]
+    flags.append(Authority.UNVERIFIABLE if source.empty else Authority.OK)
+    return max(flags, key=list(Authority).index)
+
+
+def _authority_of_chunk(names: Sequence[str | None], trusted: Sequence[_Place]) -> Authority:
+    places = [_parse(given) for given in names if given and given.strip()]
     outside = [place for place in places if not any(_within(place, t) for t in trusted)]
     if any(_imitates(place, origin) for place in outside for origin in trusted):
         return Authority.IMPERSONATED
@@ -40,9 +47,7 @@ def authority_of(source: Source, trusted_origins: Sequence[str]) -> Authority:
     vouched = any(not place.host for place in inside) or (
         inside and not any(place.host for place in outside)
     )
-    if not source.text.strip() or (trusted and not vouched):
-        return Authority.UNVERIFIABLE
-    return Authority.OK
+    return Authority.UNVERIFIABLE if trusted and not vouched else Authority.OK
 
 
 @functools.lru_cache(maxsize=4096)

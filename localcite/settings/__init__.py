@@ -1,5 +1,6 @@
 """Settings: arguments and flags first, then `LOCALCITE_*` variables, then `localcite.toml`."""
 
+import difflib
 import os
 import tomllib
 from collections.abc import Mapping
@@ -12,6 +13,7 @@ from pydantic_settings import (
     InitSettingsSource,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
+    SettingsError,
 )
 
 from localcite.errors import InputError, describe_invalid
@@ -37,8 +39,11 @@ class Settings(
     @classmethod
     def load(cls, **overrides: Any) -> Self:
         """Read the settings, raising an `InputError` that names the faulty one."""
+        _refuse_misspelt_variables()
         try:
             return cls(**overrides)
+        except SettingsError as error:
+            raise InputError(f"{error}; a list or table in a variable is written as JSON") from None
         except ValidationError as error:
             raise InputError(f"setting {describe_invalid(error)}") from None
 
@@ -52,6 +57,16 @@ class Settings(
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         return init_settings, env_settings, InitSettingsSource(settings_cls, _read_config())
+
+
+def _refuse_misspelt_variables() -> None:
+    for variable in os.environ:
+        prefix, _, name = variable.lower().partition("_")
+        if prefix == "localcite" and name not in Settings.model_fields:
+            for meant in difflib.get_close_matches(name, Settings.model_fields, n=1, cutoff=0.88):
+                raise InputError(
+                    f"{variable} is no setting; did you mean LOCALCITE_{meant.upper()}?"
+                )
 
 
 def config_path() -> Path:

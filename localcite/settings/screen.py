@@ -2,10 +2,10 @@
 
 import sys
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from platformdirs import user_cache_path
-from pydantic import Field, FiniteFloat, PositiveFloat, PositiveInt
+from pydantic import AfterValidator, Field, FiniteFloat, PositiveFloat, PositiveInt
 
 from localcite.report import Probability
 from localcite.settings.group import SettingsGroup
@@ -22,7 +22,9 @@ class RuntimeSettings(SettingsGroup):
     """Where models run. With auto, on CUDA when it is present."""
     threads: PositiveInt | None = None
     """CPU threads for the screen. Default: one for each core."""
-    cache_dir: Path = Field(default_factory=_default_cache)
+    cache_dir: Annotated[Path, AfterValidator(Path.expanduser)] = Field(
+        default_factory=_default_cache
+    )
     """Where fetched and compiled weights are kept."""
 
 

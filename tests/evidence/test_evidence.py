@@ -23,7 +23,12 @@ def index(text, **fields):
         ),
         ("# Fees\r\n\r\n- **Cards** cost 8 euros", ["Fees.", "Cards cost 8 euros."]),
         ("| Plan | Price |\n|---|---|\n| Pro | $49 |", ["Plan; Price.", "Plan: Pro; Price: $49."]),
-        ("Plan\tPrice\nPro\t$49", ["Plan; Price.", "Plan: Pro; Price: $49."]),
+        ("A\tB\tC\n1\t2\t3", ["A; B; C.", "A: 1; B: 2; C: 3."]),
+        ("Drug | Amoxil\nDose | 500 mg", ["Drug: Amoxil.", "Dose: 500 mg."]),
+        ("Nothing means that\nSunday is open.", ["Nothing means that Sunday is open."]),
+        ("> 65 years: take 5 mg", ["> 65 years: take 5 mg."]),
+        ('{"pro": {"limits": {"seats": 50}}}', ["pro limits: seats: 50."]),
+        ('[{"plan": "pro", "has": {"seats": 50}}]', ["plan: pro.", "pro has: seats: 50."]),
         ("<table><tr><th>Plan</th></tr><tr><td>R&amp;D</td></tr></table>", ["Plan.", "Plan: R&D."]),
         (
             '{"name": "Miro", "has": {"OutdoorSeating": false}}',
@@ -81,10 +86,12 @@ def test_no_word_of_a_source_is_lost(text):
 
 
 def test_evidence_brings_its_heading_and_neighbour_within_the_budget():
-    source = index(f"{FILLER}\nMyths\n{FILLER} Antibiotics cure colds. That is wrong. {FILLER}")
+    source = index(
+        f"{FILLER}\n# Myths\n## Health\n{FILLER} Antibiotics cure colds. That is wrong. {FILLER}"
+    )
     evidence = select_evidence("Antibiotics cure colds.", [source], words=40)
     assert evidence.best[0].reading == "Antibiotics cure colds."
-    assert evidence.text.startswith("Myths.")
+    assert evidence.text.startswith("Myths. Health.")
     assert "That is wrong." in evidence.text
     assert sum(passage.words for passage in evidence.passages) <= 40
     assert not evidence.whole
