@@ -1,0 +1,1 @@
+"""The gate over HTTP, and the pages where people review what it holds."""
