@@ -169,7 +169,8 @@ def _alone(prose: Prose, previous: Bounds, piece: Bounds, stem: str, text: str) 
         return None
     if joiner["word"] and _echoes_verb(clause, own):
         return f"{clause.opening}{clause.subject}{own}"
-    if is_clause(own) and (
+    contrasts = _CONCESSION.match(joiner["word"] or "") and AUXILIARIES & set(own.split()[1:])
+    if (is_clause(own) or (contrasts and own[0].isupper())) and (
         joiner["word"] or joiner["pause"] in (";", ".") or conceded or not same_ids
     ):
         return f"{clause.opening}{own}" if _DEPENDS.match(clause.opening) else own

@@ -2,7 +2,7 @@
 
 import re
 
-from localcite.claims.grammar import REPORTS, is_clause
+from localcite.claims.grammar import REPORTS, is_clause, is_plural
 
 _DETAIL = r"(?:provided|given|above|available|retrieved|supplied|cited|attached|same|following)"
 _DETERMINER = (
@@ -11,20 +11,30 @@ _DETERMINER = (
 )
 _RETRIEVED = (
     r"(?:passages?|sources?|documents?|documentation|context|texts?|excerpts?|snippets?"
-    r"|search results|information|articles?|knowledge base"
+    r"|search results|information|articles?|knowledge base|(?<=other )resources"
+    r"|(?:materials?|files?|content)(?= you (?:provided|shared|gave|sent|uploaded))"
     r"|(?:(?<=provided )|(?<=given )|(?<=retrieved ))(?:materials?|results))"
 )
 _NAMED_KIND = (
     r"(?:report|handbook|memo|manual|guide|guidance|policy|label|filing|paper|page|website|faq"
     r"|contract|agreement|study|review|author)s?"
 )
-_AFTERWORD = r"(?: (?:you |that (?:was|were) )?(?:provided|given|above|available|shared|I have))?"
+_AFTERWORD = (
+    r"(?: (?:you |that (?:was|were) )?(?:provided|given|above|available|shared|I have)"
+    r"| you (?:gave|sent|uploaded)(?: me)?)?"
+)
 MATERIAL = (
     rf"(?:(?:the )?(?:information|details) (?:\w+ )?(?:in|from) )?"
     rf"(?:{_DETERMINER} )?(?:(?:{_DETAIL}|first|second|third|two|three) )?{_RETRIEVED}{_AFTERWORD}"
 )
 """A pattern for the ways an answer speaks of what it was given to read."""
 SOURCE = rf"(?:{MATERIAL}|(?:the|this) (?:{_DETAIL} )?{_NAMED_KIND})"
+DOCUMENT = rf"(?:{_RETRIEVED}|{_NAMED_KIND})"
+_ONE_SOURCE = r"(?:one|another|the other|others)"
+_NEUTRALLY = (
+    r"(?:also|both|all|further|(?:clear|explicit|specifical|direct|express|brief|simp|additional"
+    r"|similar|consistent|repeated|actual)ly)"
+)
 
 _TOLD = (
     r"(?:stated|mentioned|noted|described|explained|shown|seen|outlined|indicated|suggested"
@@ -38,6 +48,8 @@ _CONNECTIVE = re.compile(
     r"""[\s,;:.–—-]*+(?:
       (?:additionally|furthermore|moreover|however|therefore|in\ addition(?!\ to)|meanwhile
         |consequently|nevertheless|nonetheless|alternatively|lastly|conversely|and|but|whereas)\b,?\s
+    | \(\d\)\s(?!.*\(\d\))
+    | other\s(?=\w+\ include\s)
     | also\ that\s | (?:while|although)\s(?=(?:the|other|some|one)\ (?:passage|source))
     | (?:we|I)\ can\ (?:conclude|infer|say|see)\ that\s
     | to\ answer\ the\ question,?\ ["“][^"”]{1,300}["”],?\s
@@ -45,10 +57,11 @@ _CONNECTIVE = re.compile(
     | (?:also|thus|hence|so|yet|finally|overall|similarly|likewise|first(?:ly)?|second(?:ly)?
         |third(?:ly)?|next|then|specifically|notably|importantly|indeed|instead|still|besides|plus
         |although|though|basically|essentially|(?:while\ )?at\ the\ same\ time
-        |ultimately|unfortunately|fortunately|interestingly|sure|certainly|of\ course|well|okay
+        |ultimately|(?:un)?fortunately|sadly|regrettably|interestingly
+        |sure|certainly|of\ course|well|okay
         |in\ (?:summary|conclusion|short|brief|contrast|particular|fact|other\ words)|by\ contrast
         |to\ (?:summari[sz]e|sum\ up|conclude|answer\ (?:your|the)\ question)|as\ a\ result
-        |for\ (?:example|instance)|on\ the\ (?:other|one)\ hand|that\ said|that\ is),\s
+        |for\ (?:example|instance)|on\ the\ (?:other|one)\ hand|that\ said|that\ is)[,:]\s
     | (?:note|n\.b\.|summary|(?:short\ |final\ )?answer|conclusion|tl;dr|important|tip|warning
         |step\ \d{1,2}|a|q)\s?:\s
     | (?:it(?:\ is|['’]s)\ (?:also\ )?(?:important|worth|essential|crucial)\ (?:to\ )?
@@ -61,15 +74,22 @@ _OPENING = re.compile(
     rf"(?:{_ATTRIBUTION}(?:[,:]|$| (?=(?:the|a|an|it|you|there|here)\b))"
     rf"|(?:{_DETERMINER} )?sources (?:also )?(?:mention|name|bring up|(?:talk|tell) (?:of|about))"
     r"(?: that)? (?!no\b|nothing)"
+    rf"|{_ONE_SOURCE}(?: source)? (?:as|at|says?|gives?) (?=[$€£]?\d)"
     rf"|(?:this|these)(?: \w+)? (?:is|are) {_ATTRIBUTION}, which (?:{REPORTS}) that\b"
     rf"|(?:in|from) {MATERIAL}[,:]|{MATERIAL} ?(?::|[-–—] |$)) ?"
     r"(?:it (?:appears|seems|is (?:stated|mentioned|clear)|can be (?:concluded|inferred)) that )?",
     re.IGNORECASE,
 )
 _SAYS = re.compile(
-    rf"(?P<source>{SOURCE}|others|it(?= (?:also )?(?:states|mentions|says|notes|explains) that))"
-    rf",? (?:(?:also|both|all|further|\w+ly) )?(?P<verb>{REPORTS}|agree)"
+    rf"(?P<source>{SOURCE}|{_ONE_SOURCE}(?= (?:says|states) )|others"
+    r"|it(?= (?:also )?(?:states|mentions|says|notes|explains) that))"
+    rf",? (?:{_NEUTRALLY} )?(?P<verb>{REPORTS}|agree)"
     r"(?P<that> that\b,?|[:,]|$|(?<=says) to\b|(?<=states) to\b|(?= )) ?",
+    re.IGNORECASE,
+)
+_GIVES_AS = re.compile(
+    rf"(?:{MATERIAL}|{_ONE_SOURCE}) (?:gives?|puts?|lists?|names?|shows?)"
+    r"((?: (?!(?:that|how|wh\w+|such|as)\b)[^\s,;]+){1,15}?) (?:as|to be|at(?= [$€£]?\d)) (?!well)",
     re.IGNORECASE,
 )
 _ASIDE = re.compile(
@@ -94,11 +114,23 @@ def unframed(text: str) -> str:
     if _POINTER.fullmatch(text):
         return ""
     for _ in range(_MOST_LAYERS):
+        text = _equated(text)
         match = _CONNECTIVE.match(text) or _OPENING.match(text) or _reported(text)
         if not match:
             break
         text = text[match.end() :]
     return _ASIDE.sub("", text).lstrip(",;: ")
+
+
+def _equated(text: str) -> str:
+    """Read "The passage gives the fee as $5" as "the fee is $5"."""
+    match = _GIVES_AS.match(text)
+    if not match:
+        return text
+    subject, value = match[1].strip(), text[match.end() :]
+    if is_clause(subject) or is_clause(value.partition(",")[0]):
+        return text
+    return f"{subject} {'are' if is_plural(subject) else 'is'} {value}"
 
 
 def _reported(text: str) -> re.Match[str] | None:

@@ -27,7 +27,12 @@ _SUFFIX = re.compile(rf"[#†].*|[ :]{{1,2}}(?:at )?(?:{_LOCATOR.pattern})$|: .*
 _FILE = r"\.(?:pdf|docx?|txt|md|html?|csv|xlsx?|pptx?|json)\b"
 _ID_SHAPE = re.compile(
     rf"\d+(?::\d+)?(?:[#†].*)?|.*\w{_FILE}.*|[^\W_]+[_#]\S+|[^\W\d]{{2,}}[-:]\S*\d\S*"
-    r"|[^\W\d]{3,}\d\w*|[A-Z][^\W\d]+(?: et al\.?)?,? (?:19|20)\d\d[a-z]?|https?://\S+"
+    r"|[^\W\d]{3,}\d\w*|https?://\S+"
+)
+_AUTHOR_YEAR = re.compile(
+    r"(?!(?:January|February|March|April|May|June|July|August|September|October|November|December"
+    r"|Spring|Summer|Autumn|Fall|Winter|Since|Until|From|In) \d)"
+    r"[A-Z][^\W\d]+(?:(?:[-'’ ]| & | and )[A-Z][^\W\d]+)?(?: et al\.?)?,? (?:19|20)\d\d[a-z]?"
 )
 _YEARS = re.compile(r"(?:1[6-9]|20)\d\d(?:[-–]\d{2,4})?")
 _EDITORIAL = re.compile(
@@ -75,8 +80,9 @@ class SourceIds:
             return found
         inside = " ".join(unicodedata.normalize("NFKC", inside).split())
         named = _is_named(inside)
-        if bracketed and re.fullmatch(r"\D+, \d{4}", inside):  # "Smith, 2020" is not a list.
-            return [inside] if _ID_SHAPE.fullmatch(inside) else []
+        works = [_unprefixed(_SUFFIX.sub("", work)).rstrip(",") for work in inside.split("; ")]
+        if all(map(_AUTHOR_YEAR.fullmatch, works)) and (bracketed or named or self._by_author):
+            return list(unique(self.find(work) or [work] for work in works))
         ids: list[str] = []
         for part in filter(None, (part.strip() for part in _SEPARATOR.split(inside))):
             if bracketed and re.fullmatch(r"[SDP]\d+", part) and not self.find(part):
@@ -148,6 +154,10 @@ class SourceIds:
         return shapes
 
     @functools.cached_property
+    def _by_author(self) -> bool:
+        return any(_AUTHOR_YEAR.fullmatch(source.id.strip("[]()")) for source in self._sources)
+
+    @functools.cached_property
     def _text(self) -> str:
         return "\n".join(source.text for source in self._sources).casefold()
 
@@ -180,6 +190,7 @@ def _names_of(source: Source) -> Iterator[str]:
 
 def _fold(name: str) -> str:
     name = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    name = re.sub(r",(?= \d{4}[a-z]?$)", "", name)  # "Lee, 2020" is "Lee 2020".
     return name.strip("[]【】^#*`\"'“”\\/ ")
 
 

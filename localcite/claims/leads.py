@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from localcite.claims.framing import SOURCE
+from localcite.claims.framing import SOURCE, unframed
 from localcite.claims.grammar import (
     AUXILIARIES,
     PREPOSITIONS,
@@ -15,7 +15,7 @@ from localcite.claims.grammar import (
     uncapitalised,
 )
 from localcite.claims.ids import SourceIds
-from localcite.claims.statements import DENIES, SAYS_NOTHING, narrows
+from localcite.claims.statements import SAYS_NOTHING, narrows, qualifies
 
 _PRESENTS = re.compile(
     rf"(?:(?:here|below|the following)(?:['’]s| is| are)|{SOURCE} (?:also )?(?:lists?|gives?"
@@ -34,7 +34,19 @@ _OPEN_END = re.compile(rf"\b(?:{REPORTS}|that|if|when|unless|because|not|be|and|
 _SETS_SCOPE = re.compile(
     r"(?:if|when|unless|for|in|during|under|after|before|at|on) ", re.IGNORECASE
 )
+_GIVES_GROUNDS = re.compile(
+    r"^(?:because|since|as(?! long| soon)|(?:al)?though|(?:given|now) that) ", re.IGNORECASE
+)
+_SUPPOSES = re.compile(r"(?:to|as|once|provided|suppose|should|with|\w+ing) ", re.IGNORECASE)
 _LONGEST = 300
+
+
+def is_premise(head: str, tail: str) -> bool:
+    """Whether a lead-in asserts something before it points ahead: "As it is shut, note these"."""
+    head = _GIVES_GROUNDS.sub("", unframed(f"{head} ").strip(",;— "))
+    supposes = _SETS_SCOPE.match(head) or _SUPPOSES.match(head)
+    points = _POINTS_AHEAD.search(tail) or _PRESENTS.match(tail)
+    return bool(points) and not supposes and Lead(head).asserts
 
 
 @dataclass(eq=False)
@@ -64,7 +76,7 @@ class Lead:
     @property
     def matters(self) -> bool:
         """Whether even an item that is a whole sentence would say something else without it."""
-        return self.binds or bool(DENIES.search(self.text))
+        return self.binds or qualifies(self.text)
 
     @property
     def announces(self) -> bool:
@@ -86,7 +98,7 @@ class Lead:
         """The item with as much of the lead-in as it needs."""
         presents = _PRESENTS.match(self.text)
         topic = self.text[presents.end() :] if presents else self.text
-        topic = re.sub(r",? (?:can be \w+ )?as follows$", "", topic)
+        topic = re.sub(r",? (?:can be \w+ )?as follows$|(?<= for) the following$", "", topic)
         matters = self.matters
         if not topic or (SAYS_NOTHING.fullmatch(topic) and not matters):
             return item

@@ -12,12 +12,12 @@ from localcite.claims.drafts import Draft, assemble, lend_markers, locate_given
 from localcite.claims.framing import unframed
 from localcite.claims.grammar import is_clause
 from localcite.claims.ids import SourceIds, unique
-from localcite.claims.leads import Lead
+from localcite.claims.leads import Lead, is_premise
 from localcite.claims.markers import Mark
 from localcite.claims.prose import Bounds, Prose
 from localcite.claims.references import reference_blocks
-from localcite.claims.replies import as_answer
-from localcite.claims.skipping import CLAUSE_BREAK, Reason, figures, is_question, reason_to_skip
+from localcite.claims.replies import as_answer, as_yes_or_no, opens_with_assent
+from localcite.claims.skipping import Reason, clause_ends, figures, is_question, reason_to_skip
 from localcite.claims.statements import finished, with_antecedent, without_label
 from localcite.claims.tables import row_parts
 from localcite.claims.types import SplitAnswer
@@ -25,6 +25,7 @@ from localcite.errors import InputError
 from localcite.text import WORD, sentence_spans, terms, trimmed
 
 _LONGEST_CONTEXT = 400
+_LAST_PAUSE = re.compile(r"(.{1,400}(?:[,;](?= )|—|(?= so ))) ?(?=\S)")
 
 
 def split_answer(case: Case) -> SplitAnswer:
@@ -57,6 +58,9 @@ class _Splitter:
         self.previous = ""
         self.refused = False
         self.given_read = 0
+        opening = self.prose.plain(0, min(len(case.answer), 100))
+        assents = self.blocks and opens_with_assent(opening, case.question)
+        self.assent_at = self.blocks[0].start if assents else None
 
     def split(self) -> SplitAnswer:
         references = reference_blocks(self.blocks, self.prose, self.sources)
@@ -75,7 +79,7 @@ class _Splitter:
         return assemble(self.prose, self.drafts, self.skipped)
 
     def _read_block(self, block: Block) -> None:
-        for start, end in self.prose.sentences(block.start, block.end):
+        for start, end in self._sentences(block):
             text, marks = self.prose.plain(start, end), self.prose.marks_in(start, end)
             may_lead = end == block.end and (block in self.parents or block.kind is Kind.HEADING)
             if given := self._given_in(start, end):
@@ -84,6 +88,17 @@ class _Splitter:
                 self._cite_earlier(marks, end, is_summary=text.endswith(":"))
             elif not (end == block.end and self._read_lead(block, start, end, text)):
                 self._read_sentence(block, start, end, text)
+
+    def _sentences(self, block: Block) -> list[Bounds]:
+        """A block's sentences, with what its lead-in asserts as one of its own."""
+        sentences = self.prose.sentences(block.start, block.end)
+        if sentences and self.prose.plain(*sentences[-1]).endswith(":"):
+            start, end = sentences[-1]
+            if pause := _LAST_PAUSE.match(self.case.answer, start, end):
+                head, tail = (start, pause.end(1)), (pause.end(), end)
+                if is_premise(self.prose.plain(*head), self.prose.plain(*tail)):
+                    sentences[-1:] = [head, tail]
+        return sentences
 
     def _read_sentence(self, block: Block, start: int, end: int, text: str) -> None:
         if is_question(text) and not self._is_checkable(start, end, text):
@@ -110,14 +125,14 @@ class _Splitter:
 
     def _without_asides(self, start: int, end: int, text: str) -> list[Bounds]:
         """Skip a sentence's refusals and pleasantries, and return the spans that remain."""
-        breaks = CLAUSE_BREAK.finditer(self.case.answer, start, min(end, start + 1000))
-        cuts = [*(match.end() for match in breaks if match.end() < end), end]
+        cuts = clause_ends(self.case.answer, start, end)
         about_sources = "the passage" in (text[:11].lower(), self.previous[:11].lower())
         kept: list[Bounds] = []
         first = start
         for last in cuts:
             words = text if len(cuts) == 1 else self.prose.plain(first, last)
             reason = reason_to_skip(words, refused=self.refused, about_sources=about_sources)
+            reason = None if first == self.assent_at else reason
             adjoins = bool(kept) and kept[-1][1] == first
             is_opening = reason is Reason.MARKUP or words.lower().startswith(("if ", "without "))
             if is_opening and last < end:
@@ -145,7 +160,10 @@ class _Splitter:
         is_label = (
             block in self.parents and len(words) < 60 and not re.search(r"[.!?。]\W*$", words)
         )
-        if not (is_heading or is_label or has_colon):
+        if not (is_heading or is_label or has_colon) or start == self.assent_at:
+            return False
+        reason = reason_to_skip(words, refused=False)
+        if reason is Reason.DISCLOSURE and not self._is_checkable(start, end, words):
             return False
         marks = self.prose.marks_in(start, end)
         lead = self._note_lead(block, unframed(f"{words} "), marks)
@@ -159,8 +177,7 @@ class _Splitter:
             return False
         if checkable and unframed(words) and (is_heading or not has_colon):
             return False
-        if reason_to_skip(words, refused=False) is Reason.REFUSAL:
-            self.refused = True
+        self.refused |= reason is Reason.REFUSAL
         if checkable:
             lead.binds |= bool(figures(words) - self.asked_figures)
             draft = Draft(start, end, finished(lead.text or words), marks, block.paragraph)
@@ -251,10 +268,14 @@ class _Splitter:
             raise InputError(f"answer: over the limit of {MAX_CLAIMS:,} claims")
         is_row = bool(block and block.cells)
         is_bare_item = bool(block and block.kind is Kind.ITEM and not block.parent)
+        if draft.start == self.assent_at:
+            draft.statement = as_yes_or_no(draft.statement)
         text, label = unframed(draft.statement) or draft.statement, ""
         if not is_row:
             text, label = without_label(text, self.sources)
             text = with_antecedent(text, self.previous)
+            if lead and not is_clause(lead.text):
+                text = with_antecedent(text, lead.text)
         own = text
         text = lead.introduce(text, self.sources) if lead else text
         if text == own and not is_row:

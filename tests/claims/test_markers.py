@@ -138,3 +138,21 @@ def test_reach_of_a_marker(answer, expected):
 def test_limits(answer, limit):
     with pytest.raises(InputError, match=limit):
         split(answer)
+
+
+@pytest.mark.parametrize(
+    ("marker", "ids"),
+    [
+        ("(Reid, 2021)", ("Reid, 2021",)),
+        ("(Munro, 2019; Reid and Lee, 2021)", ("Munro, 2019", "Reid and Lee, 2021")),
+        ("(Munro 2019)", ("Munro, 2019",)),
+        ("(Munro, 2019, p. 4)", ("Munro, 2019",)),
+        ("(March 2021)", ()),
+    ],
+)
+def test_author_and_year_cite_where_the_ids_have_that_shape(marker, ids):
+    assert split(f"Fees rose {marker}.", {"Munro, 2019": "A."}).claims[0].citation_ids == ids
+
+
+def test_author_and_year_are_text_among_other_ids():
+    assert read("Fees rose (Reid, 2021) [1].") == ["Fees rose (Reid, 2021). <1>"]

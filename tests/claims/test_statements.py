@@ -110,3 +110,71 @@ def test_short_answers_read_with_the_question(question, answer, statement):
 
 def test_context_is_the_sentence_before():
     assert split("Fees rose [1]. Costs fell [2].").claims[1].context == "Fees rose."
+
+
+@pytest.mark.parametrize(
+    ("answer", "statement"),
+    [
+        ("Passage 1 falsely states that fees rose.", "The passage falsely states that fees rose."),
+        ("Passage 1 clearly states that fees rose.", "Fees rose."),
+        ("**Cancelled permanently:** Boats run [1].", "Cancelled permanently: Boats run."),
+        ("For contractors: Leave is short [1].", "For contractors: Leave is short."),
+        ("## Discontinued\n\nThe ferry is free [1].", "Discontinued: The ferry is free."),
+        ("## Contractors\n\nThey get leave [1].", "Contractors get leave."),
+        ("**Contractors:** They get leave [1].", "Contractors get leave."),
+        ("Contractors:\n- Pay is low [2]\n- They get leave [1]", "Contractors get leave."),
+        ("## Basic plan\n\nIt costs $5 [1].", "Basic plan costs $5."),
+        ("## Pricing\n\nIt costs $5 [1].", "It costs $5."),
+        ("Acme sued Borg [2]. It was founded in 1950 [1].", "Acme or Borg was founded in 1950."),
+        ("Acme sued Borg over a patent [2]. It was filed late [1].", "It was filed late."),
+        ("One gives the fee as $30 [2], and the other as $50 [1].", "The fee is $50."),
+        ("The passage shows that rates fell as pay rose [1].", "Rates fell as pay rose."),
+    ],
+)
+def test_a_statement_keeps_what_narrows_it_and_drops_what_frames_it(answer, statement):
+    assert read(answer)[-1] == f"{statement} <1>"
+
+
+@pytest.mark.parametrize(
+    ("reply", "statement"),
+    [
+        ("Of course.", "The ferry is free for cars."),
+        ("Absolutely! Fees rose [1].", "The ferry is free for cars."),
+        ("**Certainly**", "The ferry is free for cars."),
+        ("Sure, fees fell [1].", "The ferry is free for cars. Fees fell."),
+        ("Absolutely not.", "The ferry is not free for cars."),
+        ("Sure! Here is what I found:\n- Fees rose [1]", "Fees rose."),
+    ],
+)
+@pytest.mark.parametrize("question", ["Is the ferry free", "Hello. Is the ferry free"])
+def test_assent_answers_a_yes_or_no_question(question, reply, statement):
+    assert split(reply, question=f"{question} for cars?").claims[0].statement == statement
+
+
+@pytest.mark.parametrize("question", ["Can you tell me the fee?", "What is the fee?", ""])
+def test_assent_to_anything_else_is_a_courtesy(question):
+    assert read("Sure! Fees rose [1].", question=question) == ["Fees rose. <1>"]
+
+
+def test_a_yes_keeps_every_word_of_the_question():
+    question = "Are unmuzzled dogs allowed on the ferry?"
+    (claim,) = split("Yes, dogs are allowed on the ferry [1].", question=question).claims
+    assert claim.statement.startswith("Unmuzzled dogs are allowed on the ferry.")
+
+
+def test_a_yes_keeps_the_condition_of_the_question():
+    question = "If I am late, is the fee waived?"
+    assert read("Of course [1].", question=question) == ["If I am late, the fee is waived. <1>"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "statement"),
+    [
+        ("The limit is 50 seats", "The seat limit on the basic plan is 50 seats"),
+        ("The limit is 50 on the pro plan", "The limit is 50 on the pro plan"),
+        ("The price is $5", "The price is $5"),
+    ],
+)
+def test_a_bare_subject_is_the_one_the_question_spells_out(answer, statement):
+    question = "What is the seat limit on the basic plan?"
+    assert read(f"{answer} [1].", question=question) == [f"{statement}. <1>"]
