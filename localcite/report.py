@@ -161,6 +161,7 @@ class ClaimReport(Span):
     """No source backs the claim."""
     suggested_source: str | None = None
     """A source that backs the claim when the cited ones do not."""
+    suggested_support: Probability = 0
     unsupported_parts: list[Span] = []
     citations: list[Citation] = []
     closest_source: Citation | None = None

@@ -27,7 +27,7 @@ try:
     from ray.data.block import BlockMetadata
     from ray.util.queue import Queue
 except ImportError:
-    raise InputError('--ray needs an extra: pip install "localcite[ray]"') from None
+    raise InputError('--ray needs an extra: pip install ".[ray]"') from None
 
 
 class Cluster:

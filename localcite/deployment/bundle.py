@@ -28,16 +28,17 @@ def build_bundle(
 ) -> None:
     if output.exists():
         raise InputError(f"{output} exists already; name a new folder")
-    wanted = [line for extra in (None, *extras) for line in requirements(extra)]
     with staged(output.absolute()) as bundle:
         wheels = bundle / "wheels"
         wheels.mkdir()
+        own = own_wheel(wheels)
+        wanted = [line for extra in (None, *extras) for line in requirements(own, extra)]
         models = list(copy_models(bundle, weights, settings))
         download(wanted, target, wheels, bundle / "localcite.txt")
         with (bundle / "localcite.txt").open("a") as lock:
-            print("==".join(describe(own_wheel(wheels))[:2]), file=lock)
+            print("==".join(describe(own)[:2]), file=lock)
         if vllm:
-            download(requirements("vllm"), target, wheels, bundle / "vllm.txt")
+            download(requirements(own, "vllm"), target, wheels, bundle / "vllm.txt")
         seal(bundle, target, [*models, *map(describe, sorted(wheels.iterdir()))])
 
 

@@ -6,7 +6,8 @@ import subprocess
 import sys
 import zipfile
 from collections.abc import Sequence
-from importlib.metadata import distribution
+from email.message import Message
+from importlib.metadata import distribution, distributions
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -41,13 +42,14 @@ def own_wheel(folder: Path) -> Path:
     return wheel
 
 
-def requirements(extra: str | None) -> list[str]:
-    """What localcite itself needs, or what one of its extras adds."""
-    installed = distribution("localcite")
-    known = installed.metadata.get_all("Provides-Extra") or []
+def requirements(wheel: Path, extra: str | None) -> list[str]:
+    """What a wheel itself needs, or what one of its extras adds."""
+    metadata = _metadata(wheel)
+    known = metadata.get_all("Provides-Extra", [])
     if extra and extra not in known:
         raise InputError(f"no extra is named {extra!r}; there are {', '.join(known)}")
-    listed = [(line, re.search(r"; extra == '(.+)'$", line)) for line in installed.requires or ()]
+    lines = metadata.get_all("Requires-Dist", [])
+    listed = [(line, re.search(r"; extra == '(.+)'$", line)) for line in lines]
     return [
         line[: found.start()] if found else line
         for line, found in listed
@@ -59,6 +61,8 @@ def download(wanted: Sequence[str], target: Target, folder: Path, lock: Path) ->
     """Resolve with uv, since pip reads markers for this machine and not for the target."""
     if not find_spec("uv"):
         raise InputError("a bundle needs the `bundle` extra: pip install uv")
+    # uv keeps the versions that it finds in the lock where it can: those tried on this machine.
+    lock.write_text("".join(f"{each.name}=={each.version}\n" for each in distributions()))
     resolve = ["uv", "pip", "compile", "-", "--quiet", "--no-header", "--no-annotate"]
     _run(*resolve, "--only-binary=:all:", *target.uv_options, "-o", lock, given="\n".join(wanted))
     fetch = ["pip", "download", "--no-deps", "--only-binary=:all:"]
@@ -67,9 +71,7 @@ def download(wanted: Sequence[str], target: Target, folder: Path, lock: Path) ->
 
 def describe(wheel: Path) -> tuple[str, str, str]:
     """A wheel's name, version and licence."""
-    with zipfile.ZipFile(wheel) as archive:
-        name = next(x for x in archive.namelist() if re.fullmatch(r"[^/]+-info/METADATA", x))
-        metadata = email.message_from_bytes(archive.read(name))
+    metadata = _metadata(wheel)
     classified = [
         entry.rpartition(" :: ")[2]
         for entry in metadata.get_all("Classifier", [])
@@ -78,6 +80,12 @@ def describe(wheel: Path) -> tuple[str, str, str]:
     stated = " ".join(str(metadata.get("License", "")).split())[:_LONGEST_LICENCE_NAME]
     licence = metadata["License-Expression"] or "; ".join(classified) or stated
     return metadata["Name"], metadata["Version"], licence or "see the wheel's licence files"
+
+
+def _metadata(wheel: Path) -> Message:
+    with zipfile.ZipFile(wheel) as archive:
+        name = next(x for x in archive.namelist() if re.fullmatch(r"[^/]+-info/METADATA", x))
+        return email.message_from_bytes(archive.read(name))
 
 
 def _run(*command: str | Path, given: str = "") -> None:

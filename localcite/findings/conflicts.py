@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from localcite.claims import Claim
+from localcite.claims import Claim, Reason
 from localcite.findings.dossier import Dossier, Exhibit
 from localcite.findings.rounds import Asking
 from localcite.judges.protocol import Judgement
@@ -70,7 +70,7 @@ def _titled_apart(backer: Exhibit, other: Exhibit, asked: str) -> bool:
 
 def with_disclosures(claims: list[ClaimReport], skipped: Sequence[Skipped]) -> list[ClaimReport]:
     """A conflict is disclosed if the answer says so beside the claim, or gives both sides."""
-    admissions = [span for span in skipped if span.reason == "disclosure"]
+    admissions = [span for span in skipped if span.reason == Reason.DISCLOSURE]
     sides = {
         (verdict.citation_id, conflict.source_id)
         for claim in claims

@@ -9,6 +9,7 @@ from localcite.store.records import Fix
 
 # A source that denies the claim is not padding: dropping it would hide a conflict.
 _PADDING = (Classification.UNSUPPORTED_CLAIM, Classification.CITATION_NOT_FOUND)
+_SURE_ENOUGH_TO_MOVE = 0.8
 
 
 def propose_fixes(report: Report) -> list[Fix]:
@@ -61,7 +62,7 @@ def _fixes(index: int, claim: ClaimReport) -> Iterator[Fix]:
         if padding := [c.citation_id for c in claim.citations if c.classification in _PADDING]:
             kept = [id_ for id_ in cited if id_ not in padding]
             yield fix("drop", cited, kept, f"Drop {_named(padding)}: no part rests on it.")
-    elif better:
+    elif better and claim.suggested_support >= _SURE_ENOUGH_TO_MOVE:
         yield fix("repoint", cited, [better], f"Cite source {better} instead of {_named(cited)}.")
         return
     for quoted, edit in _true_words(claim):

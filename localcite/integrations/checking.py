@@ -49,4 +49,4 @@ def needs_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        raise ImportError(f'this integration needs: pip install "localcite[{extra}]"') from error
+        raise ImportError(f'this integration needs: pip install ".[{extra}]"') from error

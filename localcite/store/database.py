@@ -201,7 +201,7 @@ def _engine(url: sa.URL) -> sa.Engine:
         url = url.set(query={"connect_timeout": "10", "client_encoding": "utf8", **url.query})
         return sa.create_engine(url, pool_pre_ping=True, **common)
     except ImportError:
-        raise StoreError("PostgreSQL needs a driver: pip install 'localcite[postgres]'") from None
+        raise StoreError("PostgreSQL needs a driver: pip install '.[postgres]'") from None
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:

@@ -22,9 +22,14 @@ def run(*arguments):
     return CliRunner().invoke(main, [str(argument) for argument in arguments])
 
 
-def test_the_wheel_verifies_from_any_directory(tmp_path, verifier):
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    return own_wheel(tmp_path_factory.mktemp("wheel"))
+
+
+def test_the_wheel_verifies_from_any_directory(wheel, tmp_path, verifier):
     verifier.panel.load()
-    zipfile.ZipFile(own_wheel(tmp_path)).extractall(tmp_path / "site")
+    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
     code = "import localcite.cli as cli; assert '/site/' in cli.__file__; cli.main()"
     done = subprocess.run(
         [sys.executable, "-c", code, "verify", CHECKOUT / "examples/fees.json", "--format=json"],
@@ -52,12 +57,12 @@ def test_a_bundle_installs_and_a_damaged_one_does_not(tmp_path):
     assert (refused.returncode, "wheels/stray.whl" in refused.stderr) == (1, True)
 
 
-def test_requirements_keep_extras_apart():
-    assert any(line.startswith("outlines") for line in requirements(None))
-    assert not any("vllm" in line for line in requirements(None))
-    assert [line[:4] for line in requirements("vllm")] == ["vllm"]
+def test_requirements_keep_extras_apart(wheel):
+    assert any(line.startswith("outlines") for line in requirements(wheel, None))
+    assert not any("vllm" in line for line in requirements(wheel, None))
+    assert [line[:4] for line in requirements(wheel, "vllm")] == ["vllm"]
     with pytest.raises(InputError, match="no extra is named"):
-        requirements("nothing")
+        requirements(wheel, "nothing")
 
 
 def test_a_warm_run_opens_no_connection_and_looks_up_no_name(tmp_path, verifier):
