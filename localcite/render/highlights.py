@@ -66,8 +66,8 @@ def marked_sources(report: Report, case: Case | None) -> list[MarkedSource]:
     for index, claim in enumerate(report.claims):
         evidence = [(each.citation_id, each.source_evidence) for each in claim.verdicts]
         evidence += [(each.source_id, each.source_evidence) for each in claim.conflicts]
-        for source_id, spans in evidence:
-            found[source_id] += [(span, index) for span in spans]
+        for source_id, passages in evidence:
+            found[source_id] += [(span, index) for span in passages]
     given = {source.id: source for source in case.sources} if case else {}
     marked = []
     for source in report.sources:

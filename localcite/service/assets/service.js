@@ -57,7 +57,7 @@
       chosen = button;
       for (const each of buttons) each.ariaPressed = each === chosen;
       const corrected = corrections().length;
-      status.textContent = `Enter to ${chosen.value}${corrected ? `, with ${corrected} corrected` : ""}`;
+      status.textContent = `Enter or click to confirm${corrected ? ` (${corrected} corrected)` : ""}`;
       reason.focus();
       reason.select();
     }
