@@ -50,7 +50,9 @@ Prose = Annotated[str, Field(max_length=MAX_ANSWER_CHARACTERS)]
 
 
 class _Input(BaseModel):
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True, use_attribute_docstrings=True, allow_inf_nan=False, defer_build=True
+    )
 
     @model_validator(mode="before")
     @classmethod

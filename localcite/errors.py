@@ -1,6 +1,9 @@
 """The errors localcite raises. Each message is one line that names the cause."""
 
-from pydantic import ValidationError
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class LocalciteError(Exception):
@@ -19,7 +22,7 @@ class ModelError(LocalciteError):
     """A model cannot be fetched, loaded or trusted."""
 
 
-def describe_invalid(error: ValidationError) -> str:
+def describe_invalid(error: "ValidationError") -> str:
     """Word the first validation problem as `sources[0].text: what is wrong`."""
     problem = error.errors(include_url=False, include_input=False)[0]
     path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in problem["loc"])

@@ -1,8 +1,10 @@
 """The `localcite` command. Each module in `commands` is one subcommand, named `command`."""
 
+import ast
 import importlib
 import pkgutil
 import sys
+from importlib.resources import files
 from typing import Any
 
 import click
@@ -23,6 +25,15 @@ class _Commands(click.Group):
             return None
         command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List each by its module's docstring, since importing them all would make help slow."""
+        rows = []
+        for name in self.list_commands(ctx):
+            source = files(commands).joinpath(f"{name}.py").read_bytes()
+            rows.append((name, ast.get_docstring(ast.parse(source)) or ""))
+        with formatter.section("Commands"):
+            formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

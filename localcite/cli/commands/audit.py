@@ -1,4 +1,4 @@
-"""`localcite audit`: read, check, replay and prune the audit log."""
+"""Read, check, replay and prune the audit log."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-"""`localcite batch`: many answers."""
+"""Check many answers."""
 
 import hashlib
 import sys

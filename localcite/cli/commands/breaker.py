@@ -1,4 +1,4 @@
-"""`localcite breaker`: see and reset the circuit breakers."""
+"""See and reset the circuit breakers."""
 
 import sys
 

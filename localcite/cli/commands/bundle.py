@@ -1,4 +1,4 @@
-"""`localcite bundle`: everything that an air-gapped machine needs, in one folder."""
+"""Build a folder that installs with no network."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`localcite calibrate`: settings that meet a goal on the user's own labels."""
+"""Fit the probabilities and the cut to your own labels."""
 
 from pathlib import Path
 

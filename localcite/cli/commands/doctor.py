@@ -1,4 +1,4 @@
-"""`localcite doctor`: what works on this machine, and how to fix what does not."""
+"""Check the hardware, models, judge and store."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""`localcite eval`: accuracy on labelled data."""
+"""Measure accuracy on labelled data."""
 
 import json
 import sys

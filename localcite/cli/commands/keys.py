@@ -1,4 +1,4 @@
-"""`localcite keys`: the named keys that the service accepts."""
+"""Manage the keys that the service accepts."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""`localcite models`: the pinned weights on this machine."""
+"""Fetch, list and check model weights."""
 
 import shutil
 

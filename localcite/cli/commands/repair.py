@@ -1,4 +1,4 @@
-"""`localcite repair`: correct one answer, within a budget."""
+"""Correct one answer's citations, within a budget."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""`localcite review`: the queue of answers that wait for a person."""
+"""Decide on the answers that were held or blocked."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any

@@ -1,4 +1,4 @@
-"""`localcite schema`: the JSON Schema of the input and of each report view."""
+"""Print the JSON Schema of the input and the reports."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""`localcite serve`: the gate over HTTP, with its review pages."""
+"""Run the HTTP gate and its review pages."""
 
 import logging
 

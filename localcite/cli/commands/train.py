@@ -1,4 +1,4 @@
-"""`localcite train`: adapt the screen to labelled claims."""
+"""Fine-tune the screen on labelled claims."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""`localcite verify`: one answer."""
+"""Check the citations in one answer."""
 
 import sys
 
