@@ -14,6 +14,9 @@ from pathlib import Path
 from localcite.errors import ModelError
 from localcite.shipped import MODELS
 
+# No code and no pickles.
+_MODEL_FILES = ("*.json", "*.safetensors", "*.model", "*.txt", "*.jinja")
+
 
 @dataclass(frozen=True)
 class Pin:
@@ -81,8 +84,9 @@ def locate(name: str) -> Path:
         return folder
     from huggingface_hub import snapshot_download
 
-    wanted = ["*.json", "*.safetensors", "*.model", "*.txt", "*.jinja", "README.md"]
-    fetch = functools.partial(snapshot_download, name, allow_patterns=wanted, ignore_patterns="*/*")
+    fetch = functools.partial(
+        snapshot_download, name, allow_patterns=[*_MODEL_FILES, "README.md"], ignore_patterns="*/*"
+    )
     with contextlib.suppress(OSError, ValueError):
         if any((folder := Path(fetch(local_files_only=True))).glob("*.safetensors")):
             return folder
@@ -92,6 +96,10 @@ def locate(name: str) -> Path:
         raise ModelError(
             f"{name} is not a folder, and cannot be fetched ({type(error).__name__})"
         ) from error
+
+
+def model_checksum(folder: Path) -> str:
+    return checksum_of(sorted(path for pattern in _MODEL_FILES for path in folder.glob(pattern)))
 
 
 def checksum_of(files: Iterable[Path]) -> str:

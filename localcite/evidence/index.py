@@ -64,10 +64,10 @@ class SourceIndex:
 
     def closest(self, wanted: set[str]) -> tuple[Passage | None, float]:
         """The one passage that holds most of these terms, and its share of them."""
-        [position] = self.matching(dict.fromkeys(sorted(wanted), 1.0), most=1) or [None]
-        if position is None:
+        positions = self.matching(dict.fromkeys(sorted(wanted), 1.0), most=1)
+        if not positions:
             return None, 0.0
-        passage = self.passages[position]
+        passage = self.passages[positions[0]]
         return passage, len(wanted.intersection(terms(passage.reading))) / len(wanted)
 
     def matching(self, weights: Mapping[str, float], most: int) -> list[int]:

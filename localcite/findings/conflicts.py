@@ -27,7 +27,8 @@ def find_conflicts(
     wanted = {term for term in terms(claim.statement) if not term[0].isdigit()}
     subjects = {stem(one or two) for one, two in _SUBJECT.findall(claim.statement)} & wanted
     asked = f"{dossier.case.question} {claim.statement}"
-    conflicts, suspects = [], []
+    conflicts: list[Conflict] = []
+    suspects: list[Exhibit] = []
     for exhibit in dossier.witnesses:
         if exhibit.id in heard or exhibit.index.coverage(wanted) < _NEAR_RESTATEMENT:
             continue

@@ -4,8 +4,9 @@ import logging
 import threading
 import weakref
 from dataclasses import dataclass
+from importlib.util import find_spec
 
-from localcite.errors import InputError, LocalciteError
+from localcite.errors import InputError, LocalciteError, ModelError
 from localcite.judges.generative.exam import ExamResult
 from localcite.judges.generative.examined import ExaminedJudge
 from localcite.judges.generative.model import LanguageModel, UnavailableError
@@ -81,6 +82,8 @@ def check_judge(settings: Settings, screen: Judge) -> JudgeStatus:
 
 
 def _open_model(settings: Settings) -> LanguageModel:
+    if not find_spec("outlines"):
+        raise ModelError("a generative judge needs Outlines, which needs Python 3.13 or earlier")
     if settings.judge_url:
         from localcite.judges.generative.served import ServedModel
 

@@ -13,7 +13,6 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
 from transformers.cache_utils import DynamicLayer
 
 from localcite.errors import ModelError
-from localcite.judges.generative.files import checksum, model_folder
 from localcite.judges.generative.model import (
     ALTERNATIVES,
     Alternative,
@@ -27,6 +26,7 @@ from localcite.judges.generative.model import (
     seconds_left,
 )
 from localcite.settings import Settings
+from localcite.weights import locate, model_checksum
 
 
 class InProcessModel(LanguageModel):
@@ -34,7 +34,7 @@ class InProcessModel(LanguageModel):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        folder = model_folder(self.name)
+        folder = locate(self.name)
         try:
             self._tokenizer, self._network = _load(folder, settings.device)
         except Exception as error:
@@ -43,7 +43,7 @@ class InProcessModel(LanguageModel):
         if not self._tokenizer.chat_template:
             raise ModelError(f"the judge {self.name} has no chat template; use an instruct model")
         context = getattr(self._network.config.get_text_config(), "max_position_embeddings", None)
-        self._identity = Identity(self.name, checksum(folder), context)
+        self._identity = Identity(self.name, model_checksum(folder), context)
         added = self._tokenizer.added_tokens_decoder.values()
         self._special_tokens = [token.content for token in added if token.special]
         self._outlines = outlines.from_transformers(self._network, self._tokenizer)

@@ -16,7 +16,7 @@ from localcite.errors import ModelError, describe_invalid
 from localcite.judges.protocol import Relation
 from localcite.judges.screen.calibration import Array, Calibration
 from localcite.shipped import MODELS
-from localcite.weights import Pin, checksum_of, locate, manifest
+from localcite.weights import Pin, checksum_of, locate, manifest, model_checksum
 
 ADAPTER_FILE = "adapter.safetensors"
 CARD_FILE = "screen.json"
@@ -86,11 +86,7 @@ class ScreenModel:
     def weights_checksum(self) -> str:
         if self.adapter:
             return checksum_of([self.adapter])
-        return (
-            self.pin.checksum
-            if self.pin
-            else checksum_of(sorted(self.folder.glob("*.safetensors")))
-        )
+        return self.pin.checksum if self.pin else model_checksum(self.folder)
 
     @cached_property
     def relations(self) -> list[Relation]:

@@ -8,10 +8,10 @@ from pydantic import BaseModel
 
 from localcite.errors import ModelError
 from localcite.judges.generative import load_judge, load_model
-from localcite.judges.generative.files import model_folder
 from localcite.judges.generative.model import Request
 from localcite.judges.protocol import Judgement
 from localcite.settings import Settings
+from localcite.weights import locate
 from tests.judges.generative.servers import SMOL, assert_well_formed, inquiry
 
 
@@ -27,7 +27,7 @@ def forbid_network(patch):
 @pytest.fixture(scope="module")
 def model():
     """Once fetched, it must load without the network."""
-    model_folder(SMOL)
+    locate(SMOL)
     with pytest.MonkeyPatch.context() as patch:
         forbid_network(patch)
         return load_model(Settings.load(judge=SMOL, skip_judge_exam=True))
