@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 from localcite.evidence import Evidence, select_evidence
 from localcite.evidence.selection import Place
@@ -18,6 +17,10 @@ _BASE_WORDS = 85
 _WORDS_PER_CLAIM_WORD = 1.8
 _MAX_WORDS = 220
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][\w-]+")
+_SPEAKER = re.compile(
+    r"According to (?:the )?((?:[A-Z][\w.&'’-]* ?){1,6}),"
+    r"|((?:[A-Z][\w.&'’-]* ){2,6})(?:said|says|stated|states|wrote|announced|claimed|reported)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -42,26 +45,33 @@ class Reading:
             return None
         return read(self.inquiry, max(sum(passage.words for passage in passages) // 2, 1))
 
+    @property
+    def unshown_share(self) -> float:
+        """The share of the statement's words that are not in the evidence."""
+        wanted = set(terms(self.figures.respelt))
+        return len(wanted - set(terms(self.evidence.text))) / max(len(wanted), 1)
+
+    @property
+    def has_unknown_speaker(self) -> bool:
+        """Whether the statement is put in the mouth of someone whom no source names."""
+        speaker = _SPEAKER.match(self.inquiry.statement)
+        if not speaker or not (name := set(terms(speaker[1] or speaker[2]))):
+            return False
+        sources = (index.source for index in self.inquiry.sources)
+        labels = " ".join(f"{each.id} {each.url or ''} {each.origin or ''}" for each in sources)
+        return self._missing(name) == name and not name.intersection(terms(labels))
+
     def features(self) -> dict[str, float]:
-        wanted = terms(self.figures.respelt)
-        shown = terms(self.evidence.text)
-        unshown = set(wanted) - set(shown)
-        missing = {
-            term
-            for term in unshown
-            if not any(term in source.postings for source in self.inquiry.sources)
-        }
-        names = set(terms(" ".join(_NAME.findall(self.figures.respelt))))
-        phrases = set(pairwise(wanted))
-        total = max(len(set(wanted)), 1)
+        missing = self._missing(set(terms(self.figures.respelt)))
+        names = terms(" ".join(_NAME.findall(self.figures.respelt)))
         return {
-            "unshown_share": len(unshown) / total,
-            "missing_share": len(missing) / total,
             "missing_words": math.log1p(len(missing)),
-            "missing_names": min(len(missing & names), 2),
-            "new_phrases": len(phrases - set(pairwise(shown))) / max(len(phrases), 1),
-            "absent_figures": min(len(self.figures.absent), 2),
+            "missing_names": min(len(missing.intersection(names)), 2),
         }
+
+    def _missing(self, wanted: set[str]) -> set[str]:
+        sources = self.inquiry.sources
+        return {term for term in wanted if not any(term in each.postings for each in sources)}
 
 
 def usual_words(statement: str) -> int:

@@ -18,7 +18,7 @@ class PolicySettings(SettingsGroup):
     """The same, at high or regulated risk."""
     uncertain_band: Probability = 0.05
     """Support this close below the cut is uncertain, not a mismatch."""
-    confident_contradiction: Probability = 0.9
+    confident_contradiction: Probability = 0.85
     """The probability from which a contradiction blocks the answer."""
     min_accuracy: Probability = 0.95
     """Hold an answer with a smaller share of accurate citations."""

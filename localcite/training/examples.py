@@ -95,7 +95,7 @@ def _seeds(rows: Sequence[LabelledClaim], random: Random) -> Iterator[Seed]:
         stranger = index.passages[far].reading
         if row.good and _is_plain(row.claim):
             reading = read(Inquiry(row.claim, (index,)), _SEED_WORDS)
-            if reading.features()["unshown_share"] < 0.3:
+            if reading.unshown_share < 0.3:
                 yield Seed(reading.evidence.text, row.claim, stranger)
         elif random.random() < 0.5:
             start = max(at - random.randint(0, 1), 0)

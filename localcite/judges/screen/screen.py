@@ -20,7 +20,8 @@ _MULTILINGUAL = {ENGLISH, "German", "Spanish", "French", "Hindi"}
 _CLOSE_CALL = 0.3
 """From this much support, a claim that fails earns a wider look."""
 _WIDER = 2
-_WORDS_MISSED = 0.6
+_UNKNOWN_SPEAKER_LOG_ODDS = -1.0
+_WORDS_MISSED = 0.75
 """With this share of its words not in the evidence, a claim's passages are sought by meaning."""
 
 
@@ -98,7 +99,11 @@ class Screen:
     def _weigh(self, reading: Reading, odds: Odds, classifier: Classifier) -> Look:
         backed = min(max(odds[Relation.SUPPORTED], 1e-6), 1 - 1e-6)
         features = reading.features() | {ENTAILMENT: math.log(backed / (1 - backed))}
-        return Look(reading, odds, features, classifier.model.calibration.log_odds(features))
+        log_odds = classifier.model.calibration.log_odds(features)
+        if reading.has_unknown_speaker:
+            # Entailment models read past "According to X"; the contract makes X part of the claim.
+            log_odds = min(log_odds, _UNKNOWN_SPEAKER_LOG_ODDS)
+        return Look(reading, odds, features, log_odds)
 
     def _second_reading(self, look: Look | None) -> Reading | None:
         if not look or look.support >= 0.5 or look.reading.evidence.whole:
@@ -107,7 +112,7 @@ class Screen:
         if look.support >= _CLOSE_CALL:
             return read(inquiry, _WIDER * usual_words(inquiry.statement))
         passages = sum(len(source.passages) for source in inquiry.sources)
-        if look.features["unshown_share"] < _WORDS_MISSED or passages > MAX_PASSAGES:
+        if look.reading.unshown_share < _WORDS_MISSED or passages > MAX_PASSAGES:
             return None
         reading = read(inquiry, first=self._meaning.nearest(inquiry.statement, inquiry.sources))
         return None if reading.evidence.best[0] in look.reading.evidence.passages else reading

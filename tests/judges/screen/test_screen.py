@@ -100,3 +100,12 @@ def test_a_classifier_whose_labels_say_nothing_is_refused(tmp_path):
     (tmp_path / "model.safetensors").touch()
     with pytest.raises(ModelError, match="not an entailment classifier"):
         Screen(Settings(screen=str(tmp_path)))
+
+
+@pytest.mark.parametrize(
+    "frame", ["According to the Health Minister, {}", "Dana Reyes said that {}"]
+)
+def test_a_named_speaker_is_part_of_the_claim(screen, frame):
+    claim = frame.format("the clinic opens on Monday.")
+    assert ask(screen, claim, "The clinic opens on Monday.").support < 0.5
+    assert ask(screen, claim, claim).support > 0.5
