@@ -147,7 +147,8 @@ def is_predicate(text: str) -> bool:
         return inflected or word.endswith("ed")
     if word.endswith("ed") and following in PREPOSITIONS:
         return parse(text) is None
-    return inflected and following not in ("", "of") and (word == "helps" or not parse(text))
+    is_surely_verb = word == "helps" or _base(word) in _NEVER_NOUNS
+    return inflected and following not in ("", "of") and (is_surely_verb or not parse(text))
 
 
 def is_instruction(text: str) -> bool:

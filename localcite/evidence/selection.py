@@ -11,6 +11,7 @@ from localcite.text import terms
 
 _CANDIDATES = 30
 _BEST = 3
+_HEADING_WORDS = 3
 _CONTEXT_WEIGHT = 0.15
 _PHRASE_WEIGHT = 0.5
 _REPEAT_WEIGHT = 0.25
@@ -70,6 +71,8 @@ def select_evidence(
                 chosen.append(place)
                 words -= passage(place).words
     best = [place for place in dict.fromkeys(leaders) if place in chosen][:_BEST]
+    # A heading that matches shows the topic, but a reader wants the sentence.
+    best.sort(key=lambda place: passage(place).words <= _HEADING_WORDS)
     return Evidence(tuple(map(passage, sorted(chosen))), tuple(map(passage, best)), whole)
 
 

@@ -37,9 +37,11 @@ def backed_phrases(statement: str, exhibit: Exhibit) -> list[str]:
 def as_statement(phrase: str, statement: str) -> str:
     """A phrase with the subject, and if need be the verb, that it shares with its statement."""
     clause = parse(statement)
-    if not clause or is_clause(phrase) or statement.find(phrase) < statement.find(clause.verb):
+    if not clause or statement.find(phrase) < statement.find(clause.verb):
         return phrase
-    return f"{clause.subject}{'' if is_predicate(phrase) else clause.verb + ' '}{phrase}."
+    if is_predicate(phrase):
+        return f"{clause.subject}{phrase}."
+    return phrase if is_clause(phrase) else f"{clause.subject}{clause.verb} {phrase}."
 
 
 def unsupported_parts(claim: Claim, exhibits: Sequence[Exhibit]) -> list[Span]:

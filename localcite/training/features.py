@@ -16,16 +16,20 @@ from localcite.training.examples import balanced, index_of
 
 _ROWS_PER_SET = 70
 _FEWEST_OF_EACH_KIND = 100
+_ROWS_IN_ALL = 700
+
+
+def can_calibrate(rows: Sequence[LabelledClaim]) -> bool:
+    good = sum(row.good for row in rows)
+    return min(good, len(rows) - good) >= _FEWEST_OF_EACH_KIND
 
 
 def fit_calibration(
     rows: Sequence[LabelledClaim], model: ScreenModel, settings: Settings, random: Random
 ) -> Calibration:
-    """With too few rows to do better, the model keeps the calibration that it started with."""
-    good = sum(row.good for row in rows)
-    if min(good, len(rows) - good) < _FEWEST_OF_EACH_KIND:
-        return model.calibration
-    drawn = balanced(rows, max(_ROWS_PER_SET, 700 // len({row.dataset for row in rows})), random)
+    drawn = balanced(
+        rows, max(_ROWS_PER_SET, _ROWS_IN_ALL // len({row.dataset for row in rows})), random
+    )
     looks = Screen(settings, model).look_at([_inquiry(row) for row, _ in drawn])
     seen = [
         (look.features, row.good, weight)

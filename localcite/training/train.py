@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
 from localcite.errors import InputError
 from localcite.evaluation.labelled import Label, LabelledClaim
@@ -16,7 +16,7 @@ from localcite.judges.screen.classifier import chosen_device, load_tokenizer
 from localcite.judges.screen.model import ADAPTER_FILE, CARD_FILE, AdapterCard, ScreenModel
 from localcite.settings import Settings
 from localcite.training.examples import as_example, balanced, generated, hold_out
-from localcite.training.features import fit_calibration
+from localcite.training.features import can_calibrate, fit_calibration
 from localcite.training.loop import plan_steps, run_steps
 from localcite.training.network import trainable_network
 from localcite.training.recipe import Recipe
@@ -32,6 +32,8 @@ def train(
 ) -> None:
     rows = [row for row in rows if row.label is not Label.POISONED]
     learn, held_out = hold_out(rows)
+    if not can_calibrate(held_out):
+        learn, held_out = list(rows), []
     if len({row.good for row in learn}) < 2:
         raise InputError("training needs both supported claims and faulty ones")
     _claim_folder(output, rows, recipe)
@@ -41,10 +43,12 @@ def train(
         start = ScreenModel.pinned(recipe.start, settings.cache_dir)
     if not (output / ADAPTER_FILE).exists():
         _fit_adapter(learn, start, output, recipe, settings, on_step)
-    adapted = replace(start, adapter=output / ADAPTER_FILE)
+    calibration = start.calibration
+    if held_out:
+        adapted = replace(start, adapter=output / ADAPTER_FILE)
+        calibration = fit_calibration(held_out, adapted, settings, Random(recipe.seed))
     card = AdapterCard(
-        base="multilingual" if start.multilingual else "screen",
-        calibration=fit_calibration(held_out, adapted, settings, Random(recipe.seed)),
+        base="multilingual" if start.multilingual else "screen", calibration=calibration
     )
     (output / CARD_FILE).write_text(card.model_dump_json(indent=2) + "\n")
     (output / _CHECKPOINT_FILE).unlink(missing_ok=True)
@@ -88,7 +92,9 @@ def _fit_adapter(
     run_steps(network, trained, steps, recipe.learning_rate, output / _CHECKPOINT_FILE, on_step)
     tensors = {name: parameter.detach().cpu().half() for name, parameter in trained.items()}
     partial = output / f"{ADAPTER_FILE}.partial"
-    save_file(_stacked(load_file(start.adapter), tensors) if start.adapter else tensors, partial)
+    if start.adapter:
+        tensors = _stacked(load_file(start.adapter), tensors)
+    partial.write_bytes(save(tensors))
     partial.replace(output / ADAPTER_FILE)
 
 

@@ -90,3 +90,11 @@ def test_evidence_carries_its_page(verifier):
     source = {"text": f"{FEE}\n{LEAVE}", "page_starts": [0, len(FEE) + 1]}
     [citation] = verifier.verify(f"{LEAVE} [1]", [source]).claims[0].citations
     assert citation.source_evidence[0].page == 2
+
+
+def test_a_source_about_something_else_earns_no_credit_for_a_part(verifier):
+    claim = "The Gold card has no annual fee and includes travel insurance."
+    report = verifier.verify(
+        f"{claim} [1][2]", [claim, "The Silver card includes travel insurance."]
+    )
+    assert [each.citation_supported for each in report.claims[0].citations] == [True, False]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Encoding, Tokenizer, normalizers
 
 from localcite.errors import ModelError
 from localcite.judges.protocol import Relation
@@ -63,8 +63,13 @@ def load_tokenizer(model: ScreenModel) -> Tokenizer:
         ).backend_tokenizer
     tokenizer.no_truncation()
     tokenizer.no_padding()
-    # A "[SEP]" in a source stays text, and cannot end the premise early.
+    # A "[SEP]" in a source stays text, and cannot end the premise early. The flag alone is not
+    # enough, since a vocabulary may also hold the token as an ordinary piece.
     tokenizer.encode_special_tokens = True
+    special = [x.content for x in tokenizer.get_added_tokens_decoder().values() if x.special]
+    breakers = [normalizers.Replace(token, f"{token[0]} {token[1:]}") for token in special]
+    own = [] if tokenizer.normalizer is None else [tokenizer.normalizer]
+    tokenizer.normalizer = normalizers.Sequence([*own, *breakers])
     return tokenizer
 
 
