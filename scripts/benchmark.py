@@ -112,8 +112,8 @@ def start_up() -> None:
         "an input error": ["verify", "-"],
         "a cold verify": ["verify", example],
     }.items():
-        seconds, megabytes = min(command(*arguments) for _ in range(3))
-        print(f"{name}: {seconds:.2f} s, {megabytes:.0f} MB")
+        seconds = min(command(*arguments)[0] for _ in range(3))
+        print(f"{name}: {seconds:.2f} s")
 
 
 def latencies(rows: Sequence[LabelledClaim]) -> None:

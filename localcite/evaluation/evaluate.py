@@ -55,8 +55,9 @@ def evaluate(
             own = list(claim_trials(example, report))
             whole = isinstance(example, LabelledAnswer)
             key = f"{example.dataset} (answers)" if whole else example.dataset
-            trials[key] += own
-            answers[key].append((all(trial.good for trial in own), report.decision))
+            if own:
+                trials[key] += own
+                answers[key].append((all(trial.good for trial in own), report.decision))
     for text in examples:
         if isinstance(text, LabelledText):
             trials[text.dataset].append(text_trial(text, verifier.settings))

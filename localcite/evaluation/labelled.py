@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
 from localcite.case import Case
 from localcite.errors import InputError, describe_invalid
@@ -73,7 +73,13 @@ class LabelledClaim(Example):
 
 class SentenceLabel(_Row):
     claim: str
-    label: AnyCaseLabel
+    label: AnyCaseLabel | None = None
+    """None for a sentence that nobody judged, which sets may also label "uncited"."""
+
+    @field_validator("label", mode="before")
+    @classmethod
+    def _unjudged(cls, label: object) -> object:
+        return None if _as_keyword(label) == "uncited" else label
 
 
 class LabelledAnswer(Example):

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from rapidfuzz import fuzz
+
 from localcite.case import Source
 from localcite.errors import InputError
 from localcite.evaluation.labelled import (
@@ -18,6 +20,8 @@ from localcite.settings.policy import PolicySettings
 from localcite.verifier import Verifier
 
 SKIPPED = "skipped"
+
+_SAME_SENTENCE = 80
 
 
 @dataclass(frozen=True)
@@ -57,13 +61,22 @@ def claim_trials(example: LabelledClaim | LabelledAnswer, report: Report) -> Ite
         return
     position = 0
     for number, labelled in enumerate(example.labels):
+        if not labelled.label:
+            continue
         text = labelled.claim.strip()
-        start = report.answer.find(text, position)
-        if start < 0 and (start := report.answer.find(text)) < 0:
+        if not (span := _locate(text, report.answer, position)):
             raise InputError(f"{example.id}: labels[{number}].claim is not in the answer")
-        position = start + len(text)
+        start, position = span
         claims = [each for each in report.claims if each.start < position and start < each.end]
         yield _trial(example, text, labelled.label, claims)
+
+
+def _locate(sentence: str, answer: str, after: int) -> tuple[int, int] | None:
+    """Labellers' copies of a sentence often differ a little, in spacing or markers."""
+    if (start := answer.find(sentence, after)) >= 0:
+        return start, start + len(sentence)
+    found = fuzz.partial_ratio_alignment(sentence, answer, score_cutoff=_SAME_SENTENCE)
+    return (found.dest_start, found.dest_end) if found else None
 
 
 def text_trial(example: LabelledText, policy: PolicySettings) -> Trial:

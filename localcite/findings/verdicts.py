@@ -40,8 +40,8 @@ class Verdicts:
         if result.support >= min(self.policy.support_cut, 0.5) - self.policy.uncertain_band:
             return self._uncertain(
                 result,
-                f"Ambiguous: the source may back the claim, but support is {result.support:.2f} "
-                f"and {self.policy.support_cut:.2f} is needed.",
+                f"Ambiguous: the source may back the claim, but support is {result.support:.3f} "
+                f"and {self.policy.support_cut:g} is needed.",
             )
         if result.relation is Relation.CONTRADICTED:
             return self._contradicted(result)
@@ -125,6 +125,7 @@ class Verdicts:
         parts = unsupported_parts(self.claim, [self.exhibit])
         lacking = " or ".join(quoted(part.text, 100) for part in parts[:3])
         rest = set(terms(statement)) - set(terms(" ".join(part.text for part in parts)))
+        unsaid = lacking if rest else "this"
         invented = compare_figures(statement, [each.reading for each in result.evidence]).absent
         invented = tuple(x for x in invented if x not in self.exhibit.source.text)
         remedy = "Cite a source that says this, or remove the claim."
@@ -133,16 +134,19 @@ class Verdicts:
                 3,
                 f"The source backs only part of this: it does not say {lacking}.",
             )
-            remedy = f"Remove {lacking}, or cite a source that says it."
+            # Without its opening, what is left of a claim is no sentence.
+            can_cut = parts[0].start > self.claim.span.start + 1
+            action = f"Remove {lacking}" if can_cut else "Say only what the source says"
+            remedy = f"{action}, or cite a source that backs the rest."
         elif not self._on_topic:
-            score, explanation = 2, "The source is about something else, and does not say this."
+            score, explanation = 2, "The source does not say this, and shares few of its words."
         elif invented:
             score, explanation = (
                 2,
                 f"The source does not give {' or '.join(invented[:3])} for this.",
             )
         else:
-            score, explanation = 3, f"The source is on the topic, but does not say {lacking}."
+            score, explanation = 3, f"The source is on the topic, but does not say {unsaid}."
         return self._citation(result, Classification.UNSUPPORTED_CLAIM, score, explanation, remedy)
 
     def _difference(self, result: Judgement) -> str:

@@ -41,7 +41,8 @@ def test_eval_reads_claims_answers_and_texts_together(tmp_path):
     )
     labels = [
         {"claim": LEAVE, "label": "supported"},
-        {"claim": "Cars are free.", "label": "unsupported"},
+        {"claim": LEAVE, "label": "uncited"},
+        {"claim": "Cars are  free.", "label": "unsupported"},
     ]
     rows = [
         {"answer": f"{LEAVE} Cars are free.", "sources": [LEAVE], "labels": labels},
