@@ -12,7 +12,7 @@ _MAX_ROW_CHARACTERS = 1_500
 _DELIMITED_ROW = r"(?=[^\n]*(?:\||\S\t+\S))[^\n]*+"
 _ROW_MARKUP = r"<tr\b(?:(?!<tr\b|</table>).)*+"
 _TABLE = re.compile(
-    rf"(?P<html>(?:{_ROW_MARKUP})+)|^{_DELIMITED_ROW}(?:\n{_DELIMITED_ROW})+",
+    rf"(?P<html>(?:{_ROW_MARKUP})++)|^{_DELIMITED_ROW}(?:\n{_DELIMITED_ROW})+",
     re.MULTILINE | re.DOTALL | re.IGNORECASE,
 )
 _HTML_ROW = re.compile(_ROW_MARKUP, re.DOTALL | re.IGNORECASE)
@@ -36,11 +36,12 @@ def cut_tables_and_prose(text: str) -> Iterator[Piece]:
 
 def _cut_table(text: str, table: re.Match[str]) -> Iterator[Piece]:
     headers: list[str] = []
+    is_html = table["html"] is not None
     has_header = bool(_HEADER_MARK.search(table[0]))
-    for row in (_HTML_ROW if table["html"] else _LINE).finditer(text, *table.span()):
+    for row in (_HTML_ROW if is_html else _LINE).finditer(text, *table.span()):
         if _RULE.fullmatch(row[0]):
             continue
-        cells = _cells(row[0], is_html=bool(table["html"]))
+        cells = _cells(row[0], is_html)
         if len(cells) == 2 and not has_header:
             cells = [": ".join(cells)]  # Two bare columns are more often names and values.
         elif len(cells) == len(headers):
