@@ -1,5 +1,6 @@
 """Gathers the wheels for a target, and reads their licences."""
 
+import ast
 import email
 import re
 import subprocess
@@ -64,6 +65,7 @@ def download(wanted: Sequence[str], target: Target, folder: Path, lock: Path) ->
     # uv keeps the versions that it finds in the lock where it can: those tried on this machine.
     lock.write_text("".join(f"{each.name}=={each.version}\n" for each in distributions()))
     resolve = ["uv", "pip", "compile", "-", "--quiet", "--no-header", "--no-annotate"]
+    resolve += [f"--constraints={file}" for file in _pip_constraints()]
     _run(*resolve, "--only-binary=:all:", *target.uv_options, "-o", lock, given="\n".join(wanted))
     fetch = ["pip", "download", "--no-deps", "--only-binary=:all:"]
     _run(*fetch, *target.pip_options, "--dest", folder, "--requirement", lock)
@@ -80,6 +82,14 @@ def describe(wheel: Path) -> tuple[str, str, str]:
     stated = " ".join(str(metadata.get("License", "")).split())[:_LONGEST_LICENCE_NAME]
     licence = metadata["License-Expression"] or "; ".join(classified) or stated
     return metadata["Name"], metadata["Version"], licence or "see the wheel's licence files"
+
+
+def _pip_constraints() -> list[str]:
+    """The constraint files that pip is set to obey, which uv would not know of."""
+    command = [sys.executable, "-m", "pip", "config", "list"]
+    listed = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    values = re.findall(r"^(?:global|download|:env:)\.constraint=(.+)$", listed, re.MULTILINE)
+    return [file for value in values for file in ast.literal_eval(value).split()]
 
 
 def _metadata(wheel: Path) -> Message:

@@ -103,3 +103,10 @@ def test_doctor_and_models_give_the_fix_when_weights_are_missing(tmp_path):
     for command in (["doctor"], ["models", "verify"]):
         result = run(*command, "--cache-dir", tmp_path)
         assert (result.exit_code, "localcite models pull" in result.output) == (3, True)
+
+
+def test_a_bundle_obeys_pips_constraints(tmp_path, monkeypatch):
+    (constraints := tmp_path / "constraints.txt").write_text("six==1.16.0")
+    monkeypatch.setenv("PIP_CONSTRAINT", str(constraints))
+    download(["six"], TARGET, tmp_path / "wheels", tmp_path / "lock.txt")
+    assert [describe(wheel)[1] for wheel in (tmp_path / "wheels").iterdir()] == ["1.16.0"]
