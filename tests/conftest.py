@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from localcite import Verifier
+from tests.browser import chromium, watched_page
 
 # Both are read when the libraries load.
 os.environ["HAYSTACK_TELEMETRY_ENABLED"] = "False"
@@ -31,3 +32,15 @@ def verifier():
     with pytest.MonkeyPatch.context() as patch:
         _hide_user_settings(patch)
         return Verifier()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    with watched_page(browser) as page:
+        yield page

@@ -31,7 +31,7 @@ class Service:
         self._keyless = local
 
     def load_models(self) -> None:
-        _ = self._panel.judge
+        self._panel.load()
         self.loaded.set()
 
     def needs_key(self) -> bool:

@@ -1,22 +1,9 @@
-import pytest
 from playwright.sync_api import expect
 
 from localcite.gate import Gate
-from tests.browser import HOSTILE, assert_inert, chromium, fits_its_window, watched_page
+from tests.browser import HOSTILE, assert_inert, fits_its_window
 from tests.gate.answers import CONTRADICTED, LEAVE, MISQUOTE, POISON, SOURCES, UNBACKED, Scripted
 from tests.service.running import bearing, record, submit
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser):
-    with watched_page(browser) as page:
-        yield page
 
 
 def test_from_submission_to_sign_off_by_keyboard(client, store, page):
